@@ -1,0 +1,11 @@
+//! Reading users' files, and writing Postil's own.
+
+mod error;
+mod image;
+mod read;
+mod write;
+
+pub use error::{AtPath, FileError, Result};
+pub use image::{Column, Format, Image, ImageWriter, Ragged, RaggedBuilder};
+pub use read::{Lines, STDIN, decode, files_under, lines, open, read_text};
+pub use write::write_atomically;

@@ -1,0 +1,1 @@
+//! The JAPE rule language and its gazetteers.

@@ -1,0 +1,1 @@
+//! Rule packs: a label scheme, grammars and lexicons.

@@ -1,0 +1,1 @@
+//! Vocabularies, and finding their concepts in a text.
