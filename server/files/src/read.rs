@@ -94,7 +94,8 @@ pub fn files_under(path: &Path, wanted: impl Fn(&Path) -> bool) -> Vec<Result<Pa
     if !path.is_dir() {
         return vec![Ok(path.to_owned())];
     }
-    let shown = |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let shown =
+        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
     let paths = WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(shown);
     paths
         .map(|entry| entry.map(walkdir::DirEntry::into_path).at(path))

@@ -3,9 +3,23 @@
 //! Every span is in bytes, and a masked text has the same offsets as its source.
 
 pub mod filler;
+mod layout;
+mod mask;
+mod paragraph;
+mod prose;
+mod replace;
 mod scan;
+mod sentence;
 mod span;
+pub mod tagger;
+mod token;
+pub mod wordnet;
 
 pub use filler::visible;
+pub use paragraph::Paragraph;
+pub use prose::{Markup, Prose};
 pub use scan::{Gap, Run, RunKind, Runs, scan};
+pub use sentence::Sentence;
 pub use span::Span;
+pub use tagger::Tag;
+pub use token::{Token, TokenKind};
