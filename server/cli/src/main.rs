@@ -1,1 +1,53 @@
-fn main() {}
+//! The one binary: arguments, progress and printing.
+
+mod commands;
+mod stream;
+
+use std::io;
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Topic labels, MeSH concepts, rule firings and literature hints in the margin of your notes.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Start a project
+    Init(commands::init::Arguments),
+}
+
+fn run(arguments: Arguments) -> anyhow::Result<()> {
+    if let Some(threads) = arguments.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
+    }
+    match arguments.command {
+        Command::Init(arguments) => commands::init::run(arguments),
+    }
+}
+
+fn main() -> ExitCode {
+    match run(Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// `postil check | head` is no failure.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let from_json = || error.downcast_ref().and_then(serde_json::Error::io_error_kind);
+    error.downcast_ref().map(io::Error::kind).or_else(from_json) == Some(io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,40 @@
+//! Makes any text inert in another language.
+
+/// One line of Markdown that shows just this text: no link, image, emphasis or HTML.
+pub fn markdown(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for (at, character) in text.char_indices() {
+        // Renderers link a bare address by themselves.
+        let is_address = text[at..].starts_with("://") || character == '.' && text[..at].ends_with("www");
+        if is_address || "\\`*_[]<>|~&$@#".contains(character) || at == 0 && "+-=".contains(character) {
+            escaped.push('\\');
+        }
+        escaped.push(if character.is_control() { ' ' } else { character });
+    }
+    escaped
+}
+
+/// Text for the body of a LaTeX document, or a BibTeX field.
+pub fn latex(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '&' | '%' | '$' | '#' | '_' => escaped.extend(['\\', character]),
+            // BibTeX counts braces even after a backslash.
+            '{' => escaped.push_str("\\textbraceleft{}"),
+            '}' => escaped.push_str("\\textbraceright{}"),
+            '\\' => escaped.push_str("\\textbackslash{}"),
+            '~' => escaped.push_str("\\textasciitilde{}"),
+            '^' => escaped.push_str("\\textasciicircum{}"),
+            '<' => escaped.push_str("\\textless{}"),
+            '>' => escaped.push_str("\\textgreater{}"),
+            _ => escaped.push(character),
+        }
+    }
+    escaped
+}
+
+/// Text that cannot move a terminal's cursor or change its colours.
+pub fn terminal(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}

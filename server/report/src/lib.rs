@@ -1,0 +1,3 @@
+//! Everything that Postil writes for people to read elsewhere. Users' text stays text in all of it.
+
+pub mod escape;

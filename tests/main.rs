@@ -1,0 +1,4 @@
+//! End-to-end tests of the built binary.
+
+mod init;
+mod support;
