@@ -108,7 +108,8 @@ impl Gazetteer {
     /// Digits are boundaries, so that `mg` is found in `5mg`.
     fn stands_alone(&self, text: &str, hit: Span) -> bool {
         let in_word = |character: char| character.is_alphabetic() || ('\u{300}'..='\u{36f}').contains(&character);
-        !self.options.whole_words_only || !(text[..hit.start].ends_with(in_word) || text[hit.end..].starts_with(in_word))
+        !self.options.whole_words_only
+            || !(text[..hit.start].ends_with(in_word) || text[hit.end..].starts_with(in_word))
     }
 }
 
@@ -157,7 +158,9 @@ impl Lookup {
         let mut lookup = self.clone();
         for feature in features.split(separator).filter(|feature| !feature.trim().is_empty()) {
             let Some((name, value)) = feature.split_once('=') else {
-                return Err(format!("after {separator:?} comes a feature, written name=value, but this is {feature:?}"));
+                return Err(format!(
+                    "after {separator:?} comes a feature, written name=value, but this is {feature:?}"
+                ));
             };
             if !name.trim().is_empty() && !value.trim().is_empty() {
                 let name = Symbol::new(name.trim());
@@ -175,7 +178,10 @@ fn fold(character: char, case_sensitive: bool) -> char {
         _ if character.is_whitespace() => ' ',
         _ if case_sensitive => character,
         _ if character.is_ascii() => character.to_ascii_uppercase(),
-        _ => Some(character.to_uppercase()).filter(|upper| upper.len() == 1).and_then(Iterator::last).unwrap_or(character),
+        _ => Some(character.to_uppercase())
+            .filter(|upper| upper.len() == 1)
+            .and_then(Iterator::last)
+            .unwrap_or(character),
     }
 }
 

@@ -17,6 +17,8 @@ pub struct Rule {
     pub span: Span,
     /// Counted from one.
     pub line: usize,
+    /// The types that its pattern tests, also by `contains` and `within`.
+    pub reads: Vec<Symbol>,
 }
 
 /// Phases, compiled and in the order in which they run.

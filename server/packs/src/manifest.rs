@@ -41,11 +41,14 @@ impl Manifest {
     pub(crate) fn load(loader: &mut Loader, path: &Path) -> Option<Self> {
         let file = loader.open(path)?;
         let parsed = toml::from_str::<Self>(&file.text);
-        let manifest = parsed.map_err(|error| loader.error(&file, error.span().unwrap_or(0..0).into(), error.message())).ok()?;
+        let manifest =
+            parsed.map_err(|error| loader.error(&file, error.span().unwrap_or(0..0).into(), error.message())).ok()?;
         for (index, label) in manifest.scheme.iter().enumerate() {
-            let clashes = |other: &&LabelDefinition| other.name == label.name || (label.key.is_some() && other.key == label.key);
+            let clashes =
+                |other: &&LabelDefinition| other.name == label.name || (label.key.is_some() && other.key == label.key);
             if let Some(other) = manifest.scheme[..index].iter().find(clashes) {
-                let span = file.text.match_indices("[[label]]").nth(index).map_or(0..0, |(at, text)| at..at + text.len());
+                let span =
+                    file.text.match_indices("[[label]]").nth(index).map_or(0..0, |(at, text)| at..at + text.len());
                 loader.error(&file, span.into(), format!("this label has the same name or key as {}", other.name));
             }
         }

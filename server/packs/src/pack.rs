@@ -107,7 +107,12 @@ impl Pack {
     }
 
     /// The annotations that the first phase sees.
-    pub fn prepare<'a>(&'a self, masked: &'a str, paragraphs: &[(usize, &'a Paragraph)], concepts: &'a [Concept]) -> Document<'a> {
+    pub fn prepare<'a>(
+        &'a self,
+        masked: &'a str,
+        paragraphs: &[(usize, &'a Paragraph)],
+        concepts: &'a [Concept],
+    ) -> Document<'a> {
         let mut document = Document::masked(masked);
         for &(offset, paragraph) in paragraphs {
             document.add_paragraph(paragraph, offset, |kind| self.grammar.reads(kind));
@@ -116,7 +121,11 @@ impl Pack {
             gazetteer.run(&mut document);
         }
         for Concept { span, features } in concepts.iter().filter(|_| self.uses_concepts()) {
-            document.add(CONCEPT, *span, features.iter().map(|(name, value)| (Symbol::new(name), value.as_str().into())));
+            document.add(
+                CONCEPT,
+                *span,
+                features.iter().map(|(name, value)| (Symbol::new(name), value.as_str().into())),
+            );
         }
         document
     }

@@ -51,7 +51,12 @@ impl Action {
 
 impl Compiler<'_, '_> {
     /// Labels go unchecked if the pattern is itself faulty.
-    pub(super) fn actions(&mut self, rule: &Name, written: &[syntax::Action], pattern: Option<&Pattern>) -> Option<Vec<Action>> {
+    pub(super) fn actions(
+        &mut self,
+        rule: &Name,
+        written: &[syntax::Action],
+        pattern: Option<&Pattern>,
+    ) -> Option<Vec<Action>> {
         let actions = all(written.iter().map(|written| {
             let action = self.action(written)?;
             let unknown = action.labels().find(|label| pattern.is_some_and(|pattern| !pattern.labels.contains(label)));
@@ -75,7 +80,9 @@ impl Compiler<'_, '_> {
             }
             ActionKind::Remove(removed) => Action::Remove(target(removed)),
             ActionKind::Set(changed, items) => Action::Set(target(changed), self.items(items)?),
-            ActionKind::Java(label, java) => Action::Java { label: label.as_ref().map(symbol), is_empty: java.is_empty },
+            ActionKind::Java(label, java) => {
+                Action::Java { label: label.as_ref().map(symbol), is_empty: java.is_empty }
+            }
             ActionKind::Macro(name) => match self.macro_named(name)? {
                 Macro::Action(action) => action,
                 _ => return self.fail(name.span, format!("the macro {} is a pattern, not an action", name.text)),
@@ -86,7 +93,9 @@ impl Compiler<'_, '_> {
     fn items(&mut self, items: &[syntax::Item]) -> Option<Vec<Item>> {
         all(items.iter().map(|item| {
             Some(match item {
-                syntax::Item::Literal(feature, literal) => Item::Literal(Symbol::new(&feature.text), self.literal(literal)?),
+                syntax::Item::Literal(feature, literal) => {
+                    Item::Literal(Symbol::new(&feature.text), self.literal(literal)?)
+                }
                 syntax::Item::Copy { feature, label, kind, property } => {
                     Item::Copy(Symbol::new(&feature.text), Target::new(label, kind, false), self.property(property)?)
                 }

@@ -82,7 +82,8 @@ impl Builder {
 
     pub(super) fn add_rule(&mut self, rule: usize, pattern: &Arc<Pattern>) -> Result<(), String> {
         (self.rule, self.first_state_of_rule) = (rule as u32, self.automaton.states.len());
-        let whole = self.fragment(pattern, 0).inspect_err(|_| self.automaton.states.truncate(self.first_state_of_rule))?;
+        let whole =
+            self.fragment(pattern, 0).inspect_err(|_| self.automaton.states.truncate(self.first_state_of_rule))?;
         whole.last.iter().for_each(|&state| self.automaton.states[state as usize].accepts = true);
         self.automaton.first.extend(whole.first);
         Ok(())
@@ -93,22 +94,32 @@ impl Builder {
             Shape::Element(tests) => {
                 let state = self.automaton.states.len();
                 if state - self.first_state_of_rule == MAX_STATES_OF_RULE {
-                    return Err(format!("has over {MAX_STATES_OF_RULE} elements, once ranges and macros are written out"));
+                    return Err(format!(
+                        "has over {MAX_STATES_OF_RULE} elements, once ranges and macros are written out"
+                    ));
                 }
                 let element = self.element(pattern, tests);
-                self.automaton.states.push(State { element, labels, rule: self.rule, accepts: false, next: Vec::new() });
+                self.automaton.states.push(State {
+                    element,
+                    labels,
+                    rule: self.rule,
+                    accepts: false,
+                    next: Vec::new(),
+                });
                 Ok(Fragment { first: vec![state as u32], last: vec![state as u32], required: true })
             }
             Shape::Sequence(parts) => parts.iter().try_fold(Fragment::default(), |before, part| {
                 let after = self.fragment(part, labels)?;
                 self.join(before, after)
             }),
-            Shape::Choice(parts) => parts.iter().try_fold(Fragment { required: true, ..Fragment::default() }, |mut any, part| {
-                let option = self.fragment(part, labels)?;
-                any.first.extend(option.first);
-                any.last.extend(option.last);
-                Ok(Fragment { required: any.required && option.required, ..any })
-            }),
+            Shape::Choice(parts) => {
+                parts.iter().try_fold(Fragment { required: true, ..Fragment::default() }, |mut any, part| {
+                    let option = self.fragment(part, labels)?;
+                    any.first.extend(option.first);
+                    any.last.extend(option.last);
+                    Ok(Fragment { required: any.required && option.required, ..any })
+                })
+            }
             Shape::Group(inside, repeat, label) => {
                 let mut around = self.automaton.label_sets[labels as usize].clone();
                 around.extend(label.filter(|label| !around.contains(label)));

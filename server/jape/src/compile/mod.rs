@@ -142,14 +142,20 @@ impl<'l, 's> Compiler<'l, 's> {
             let actions = self.actions(name, actions, pattern.as_deref());
             let (Some(pattern), Some(actions)) = (pattern, actions) else { continue };
             for kind in pattern.kinds.iter().filter(|kind| !input.is_empty() && !input.contains(kind)) {
-                self.warn(name.span, format!("{} tests {kind}, which it cannot see unless `Input:` lists it", name.text));
+                self.warn(
+                    name.span,
+                    format!("{} tests {kind}, which it cannot see unless `Input:` lists it", name.text),
+                );
             }
             if let Err(message) = automaton.add_rule(rules.len(), &pattern) {
                 self.loader.error(&self.file, name.span, format!("{} {message}", name.text));
                 continue;
             }
             let (name, phase, file) = (name.text.clone(), phase.name.text.clone(), self.file.clone());
-            let source = Arc::new(Rule { name, phase, line: file.line_of(span.start), file, span: *span });
+            let mut reads = pattern.kinds.clone();
+            pattern.kinds_around.iter().for_each(|&kind| push_new(&mut reads, kind));
+            self.grammar.kinds_read.extend(&reads);
+            let source = Arc::new(Rule { name, phase, line: file.line_of(span.start), file, span: *span, reads });
             rules.push(CompiledRule { source, priority: *priority, actions });
         }
         let automaton = automaton.finish();

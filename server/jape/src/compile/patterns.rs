@@ -15,6 +15,8 @@ pub(super) struct Pattern {
     pub labels: Vec<Symbol>,
     /// The types that its elements look for.
     pub kinds: Vec<Symbol>,
+    /// The types that `contains` and `within` look for.
+    pub kinds_around: Vec<Symbol>,
     depth: usize,
 }
 
@@ -28,11 +30,28 @@ pub(super) enum Shape {
 
 #[derive(Clone)]
 pub(crate) enum Condition {
-    Equal { property: Property, literal: Value<'static>, negated: bool },
-    Order { property: Property, literal: Value<'static>, wanted: Ordering, or_equal: bool },
-    Regex { property: Property, regex: Arc<Regex>, negated: bool },
+    Equal {
+        property: Property,
+        literal: Value<'static>,
+        negated: bool,
+    },
+    Order {
+        property: Property,
+        literal: Value<'static>,
+        wanted: Ordering,
+        or_equal: bool,
+    },
+    Regex {
+        property: Property,
+        regex: Arc<Regex>,
+        negated: bool,
+    },
     /// `within`, or else `contains`.
-    Context { within: bool, other: Constraint, negated: bool },
+    Context {
+        within: bool,
+        other: Constraint,
+        negated: bool,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -50,10 +69,15 @@ pub(crate) enum Meta {
 
 impl Pattern {
     fn new(shape: Shape) -> Self {
-        let (mut labels, mut kinds, mut depth) = (Vec::new(), Vec::new(), 0);
+        let (mut labels, mut kinds, mut kinds_around, mut depth) = (Vec::new(), Vec::new(), Vec::new(), 0);
         let parts = match &shape {
             Shape::Element(tests) => {
-                tests.iter().for_each(|(test, _)| push_new(&mut kinds, test.kind));
+                for (test, _) in tests {
+                    push_new(&mut kinds, test.kind);
+                    if let [Condition::Context { other, .. }] = &test.conditions[..] {
+                        push_new(&mut kinds_around, other.kind);
+                    }
+                }
                 &[][..]
             }
             Shape::Sequence(parts) | Shape::Choice(parts) => parts,
@@ -65,9 +89,10 @@ impl Pattern {
         for part in parts {
             part.labels.iter().for_each(|&label| push_new(&mut labels, label));
             part.kinds.iter().for_each(|&kind| push_new(&mut kinds, kind));
+            part.kinds_around.iter().for_each(|&kind| push_new(&mut kinds_around, kind));
             depth = depth.max(part.depth + usize::from(matches!(shape, Shape::Group(..))));
         }
-        Self { shape, labels, kinds, depth }
+        Self { shape, labels, kinds, kinds_around, depth }
     }
 }
 
@@ -105,7 +130,6 @@ impl Compiler<'_, '_> {
 
     fn constraint(&mut self, test: &syntax::Test) -> Option<Constraint> {
         let kind = Symbol::new(&test.kind.text);
-        self.grammar.kinds_read.insert(kind);
         Some(Constraint { kind, conditions: all(test.condition.iter().map(|condition| self.condition(condition)))? })
     }
 
@@ -116,7 +140,9 @@ impl Compiler<'_, '_> {
                 let (property, literal) = (property?, literal?);
                 match *operator {
                     Operator::Equal { negated } => Some(Condition::Equal { property, literal, negated }),
-                    Operator::Order { wanted, or_equal } => Some(Condition::Order { property, literal, wanted, or_equal }),
+                    Operator::Order { wanted, or_equal } => {
+                        Some(Condition::Order { property, literal, wanted, or_equal })
+                    }
                     Operator::Regex { whole, negated } => match java_regex::compile(&literal.to_string(), whole) {
                         Ok(regex) => Some(Condition::Regex { property, regex: Arc::new(regex), negated }),
                         Err(message) => self.fail(written.span, message),
@@ -129,7 +155,10 @@ impl Compiler<'_, '_> {
                     "notContains" => (false, true),
                     "within" => (true, false),
                     "notWithin" => (true, true),
-                    _ => return self.fail(relation.span, "expected contains, notContains, within or notWithin, or a comma"),
+                    _ => {
+                        return self
+                            .fail(relation.span, "expected contains, notContains, within or notWithin, or a comma");
+                    }
                 };
                 if other.negated {
                     self.warn(other.span, "`!` is ignored here; use notContains or notWithin".into());

@@ -21,7 +21,9 @@ struct OfKind {
 /// A feature that must be exactly some string.
 fn key(constraint: &Constraint) -> Option<(Symbol, &str)> {
     constraint.conditions.iter().find_map(|condition| match condition {
-        Condition::Equal { property: Property::Feature(name), literal, negated: false } => Some((*name, literal.as_text()?)),
+        Condition::Equal { property: Property::Feature(name), literal, negated: false } => {
+            Some((*name, literal.as_text()?))
+        }
         _ => None,
     })
 }
@@ -39,7 +41,8 @@ impl Starts {
         let mut starts = Self::default();
         for &state in &automaton.first {
             let required = &automaton.elements[automaton.states[state as usize].element as usize].required;
-            let Some(constraint) = required.iter().find(|constraint| key(constraint).is_some()).or(required.first()) else {
+            let Some(constraint) = required.iter().find(|constraint| key(constraint).is_some()).or(required.first())
+            else {
                 starts.anywhere.push(state);
                 continue;
             };
@@ -48,7 +51,8 @@ impl Starts {
             let of_kind = find_or_push(&mut starts.by_kind, |other| other.kind == kind, empty);
             match key(constraint) {
                 Some((name, text)) => {
-                    let (_, by_text) = find_or_push(&mut of_kind.by_feature, |other| other.0 == name, (name, FxHashMap::default()));
+                    let (_, by_text) =
+                        find_or_push(&mut of_kind.by_feature, |other| other.0 == name, (name, FxHashMap::default()));
                     by_text.entry(text.to_owned()).or_default().push(state);
                 }
                 None => of_kind.always.push(state),

@@ -48,7 +48,9 @@ fn assign<'a>(item: &'a Item, to: Id, document: &mut Document<'a>, bound: &Bound
         Item::Literal(name, ref value) => document.set_feature(to, name, value.borrowed()),
         Item::Copy(name, from, property) => {
             let value = match (from.kind, property) {
-                (None, Property::Meta(meta)) => span_of(document, bound, from.label).map(|span| measure(document, span, meta)),
+                (None, Property::Meta(meta)) => {
+                    span_of(document, bound, from.label).map(|span| measure(document, span, meta))
+                }
                 _ => bound_to(document, bound, from).find_map(|id| Some(read(document, id, property)?.into_owned())),
             };
             if let Some(value) = value {

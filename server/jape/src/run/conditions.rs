@@ -34,7 +34,9 @@ impl Judge<'_> {
             Condition::Regex { property, regex, negated } => {
                 let value = read(document, id, *property).unwrap_or("".into());
                 let found = value.as_text().map(|text| regex.is_match(text));
-                found.is_some_and(|found| found.inspect_err(|_| self.gave_up.set(true)).is_ok_and(|found| found != *negated))
+                found.is_some_and(|found| {
+                    found.inspect_err(|_| self.gave_up.set(true)).is_ok_and(|found| found != *negated)
+                })
             }
             Condition::Context { within, other, negated } => {
                 let span = document[id].span;

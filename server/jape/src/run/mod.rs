@@ -110,7 +110,9 @@ impl<'a> Run<'_, 'a> {
         let matches = &mut self.search.matches;
         let best = match goal {
             Goal::Soonest => matches.iter().min_by_key(|found| (found.rule, Reverse(found.end))),
-            _ => matches.iter().min_by_key(|found| (Reverse((found.end, phase.rules[found.rule as usize].priority)), found.rule)),
+            _ => matches
+                .iter()
+                .min_by_key(|found| (Reverse((found.end, phase.rules[found.rule as usize].priority)), found.rule)),
         };
         let Some(&best) = best else { return Ok(None) };
 
@@ -121,7 +123,8 @@ impl<'a> Run<'_, 'a> {
         }
         if fires_all || (control == Control::Appelt && phase.options.match_group) {
             // Telling paths apart costs more, so it is done only for the rules that are known to match.
-            states.retain(|&state| matches.iter().any(|found| found.rule == phase.automaton.states[state as usize].rule));
+            states
+                .retain(|&state| matches.iter().any(|found| found.rule == phase.automaton.states[state as usize].rule));
             self.search.explore(phase, self.document, &self.view, at, states, Goal::EveryBinding)?;
             let matches = &mut self.search.matches;
             matches.retain(|found| fires_all || found.end == best.end);

@@ -159,13 +159,17 @@ impl Search {
 
     /// Fills `ways` with every combination of annotations here that satisfies an element.
     fn consume(&mut self, context: &Context, element: &Element, labels: u32, here: &[Entry], bindings: u32) {
-        let fits = |constraint: &Constraint, entry: &Entry| entry.kind == constraint.kind && context.judge.holds(constraint, entry.id);
+        let fits = |constraint: &Constraint, entry: &Entry| {
+            entry.kind == constraint.kind && context.judge.holds(constraint, entry.id)
+        };
         self.ways.clear();
         self.ways.push((0, bindings));
         // An element with only negations consumes any one annotation.
         for index in 0..element.required.len().max(1) {
             let earlier = self.ways.len();
-            for entry in here.iter().filter(|entry| element.required.get(index).is_none_or(|wanted| fits(wanted, entry))) {
+            for entry in
+                here.iter().filter(|entry| element.required.get(index).is_none_or(|wanted| fits(wanted, entry)))
+            {
                 for way in 0..earlier {
                     let (end, before) = self.ways[way];
                     let bindings = self.link(Link { before, labels, id: entry.id }, context.goal);

@@ -73,7 +73,8 @@ impl Parser<'_> {
             return Ok(Item::Literal(feature, self.literal()?));
         }
         let (label, kind) = self.labelled()?;
-        let property = self.property()?.ok_or_else(|| self.expected("what to copy, as in :x.Token.kind or :x@string"))?;
+        let property =
+            self.property()?.ok_or_else(|| self.expected("what to copy, as in :x.Token.kind or :x@string"))?;
         Ok(Item::Copy { feature, label, kind, property })
     }
 

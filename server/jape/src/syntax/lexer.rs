@@ -95,7 +95,10 @@ fn token(rest: &str, in_paths: bool) -> Option<(Kind, usize)> {
     } else if let Some(number) = number(rest) {
         number
     } else {
-        (Kind::Mark, LONG_MARKS.iter().find(|mark| rest.starts_with(**mark)).map_or(first.len_utf8(), |mark| mark.len()))
+        (
+            Kind::Mark,
+            LONG_MARKS.iter().find(|mark| rest.starts_with(**mark)).map_or(first.len_utf8(), |mark| mark.len()),
+        )
     })
 }
 
@@ -122,7 +125,8 @@ fn number(rest: &str) -> Option<(Kind, usize)> {
     }
     end = one_of(end, &['f', 'F', 'd', 'D']);
     let text = &rest[..end];
-    let value = if end == whole { text.parse().ok().map(Value::Integer) } else { parse_decimal(text).map(Value::Decimal) };
+    let value =
+        if end == whole { text.parse().ok().map(Value::Integer) } else { parse_decimal(text).map(Value::Decimal) };
     Some((value.map_or_else(|| Kind::Invalid("this number is too large".into()), Kind::Literal), end))
 }
 
@@ -135,8 +139,12 @@ fn string(rest: &str) -> (Kind, usize) {
     });
     // A string may span lines, but one that swallows a rule's arrow has lost its closing quote.
     match closing.map(|length| &rest[1..=length]).filter(|inside| !(inside.contains('\n') && inside.contains("-->"))) {
-        Some(inside) => (unescape(inside).map_or_else(Kind::Invalid, |text| Kind::Literal(text.into())), inside.len() + 2),
-        None => (Kind::Invalid("this string has no closing quote".into()), length_while(rest, |c| c != '\n' && c != '\r')),
+        Some(inside) => {
+            (unescape(inside).map_or_else(Kind::Invalid, |text| Kind::Literal(text.into())), inside.len() + 2)
+        }
+        None => {
+            (Kind::Invalid("this string has no closing quote".into()), length_while(rest, |c| c != '\n' && c != '\r'))
+        }
     }
 }
 
@@ -152,7 +160,9 @@ fn unescape(inside: &str) -> Result<String, String> {
             Some(place) => u16::from(b"\n\r\t\x08\x0c\"'\\"[place]),
             None if letter == 'u' => u16::from_str_radix(&rest.by_ref().take(4).collect::<String>(), 16)
                 .map_err(|_| "\\u needs four hexadecimal digits")?,
-            None => return Err(format!("a string cannot hold \\{letter}; in a regular expression, write \\\\{letter}")),
+            None => {
+                return Err(format!("a string cannot hold \\{letter}; in a regular expression, write \\\\{letter}"));
+            }
         });
     }
     Ok(String::from_utf16_lossy(&units))

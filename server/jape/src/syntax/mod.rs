@@ -51,7 +51,11 @@ pub struct Definition {
 
 #[derive(Debug)]
 pub enum Body {
-    Rule { priority: i64, pattern: Pattern, actions: Vec<Action> },
+    Rule {
+        priority: i64,
+        pattern: Pattern,
+        actions: Vec<Action>,
+    },
     PatternMacro(Pattern),
     ActionMacro(Action),
     Template(Literal),
@@ -72,7 +76,11 @@ pub enum PatternKind {
     Macro(Name),
     Sequence(Vec<Pattern>),
     Choice(Vec<Pattern>),
-    Group { inside: Box<Pattern>, repeat: Repeat, label: Option<Name> },
+    Group {
+        inside: Box<Pattern>,
+        repeat: Repeat,
+        label: Option<Name>,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -140,7 +148,11 @@ pub struct Action {
 #[derive(Debug)]
 pub enum ActionKind {
     /// `:dose.Dose = {unit = mg}`
-    Make { label: Name, kind: Name, items: Vec<Item> },
+    Make {
+        label: Name,
+        kind: Name,
+        items: Vec<Item>,
+    },
     /// The extension `@remove :x.Lookup`
     Remove(Target),
     /// The extension `@set :x.Token = {negated = true}`
@@ -161,7 +173,15 @@ pub struct Target {
 pub enum Item {
     Literal(Name, Literal),
     /// `unit = :x.Token.string`, or `text = :x@string`
-    Copy { feature: Name, label: Name, kind: Option<Name>, property: Property },
+    Copy {
+        feature: Name,
+        label: Name,
+        kind: Option<Name>,
+        property: Property,
+    },
     /// `:x`, or `:x.Lookup`
-    CopyAll { label: Name, kind: Option<Name> },
+    CopyAll {
+        label: Name,
+        kind: Option<Name>,
+    },
 }

@@ -47,7 +47,9 @@ impl Parser<'_> {
                 }
             }
             "Imports:" => file.imports = Some(self.java()?),
-            "ControllerStarted:" | "ControllerFinished:" | "ControllerAborted:" => file.hooks.push((start, self.java()?)),
+            "ControllerStarted:" | "ControllerFinished:" | "ControllerAborted:" => {
+                file.hooks.push((start, self.java()?))
+            }
             "Phase:" => {
                 file.phases.push(Phase::new(start));
                 file.phases.last_mut().expect("just pushed").name = self.identifier("the phase's name")?;
@@ -93,10 +95,16 @@ impl Parser<'_> {
                 let body = match keyword {
                     "Rule:" => self.rule(),
                     "Macro:" => self.macro_body(),
-                    _ => self.expect("=", "after the template's name").and_then(|()| self.literal()).map(Body::Template),
+                    _ => {
+                        self.expect("=", "after the template's name").and_then(|()| self.literal()).map(Body::Template)
+                    }
                 };
                 let error = body.as_ref().err().cloned();
-                phase.definitions.push(Definition { name, body: body.unwrap_or(Body::Broken), span: self.since(start.span) });
+                phase.definitions.push(Definition {
+                    name,
+                    body: body.unwrap_or(Body::Broken),
+                    span: self.since(start.span),
+                });
                 return error.map_or(Ok(()), Err);
             }
         }

@@ -58,14 +58,20 @@ impl Parser<'_> {
             self.expect("}", "or a comma after the test")?;
             PatternKind::Element(tests)
         } else if let Kind::Literal(Value::Text(_)) = self.kind() {
-            return fail(first, format!("a bare string matches nothing; write {{Token.string == {}}}", self.text_ahead(0)));
+            return fail(
+                first,
+                format!("a bare string matches nothing; write {{Token.string == {}}}", self.text_ahead(0)),
+            );
         } else if self.text_ahead(0).ends_with("--") && self.text_ahead(1) == ">" {
             return fail(first, "put a space before `-->`".into());
         } else {
             PatternKind::Macro(self.identifier("a pattern, such as {Token}")?)
         };
         if !matches!(kind, PatternKind::Group { .. }) && ["?", "*", "+", "[", ":"].iter().any(|mark| self.sees(mark)) {
-            return fail(self.span(), format!("`{}` can only follow round brackets, as in ({{Token}})", self.text_ahead(0)));
+            return fail(
+                self.span(),
+                format!("`{}` can only follow round brackets, as in ({{Token}})", self.text_ahead(0)),
+            );
         }
         Ok(Pattern { kind, span: self.since(first) })
     }

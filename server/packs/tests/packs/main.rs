@@ -1,0 +1,3 @@
+mod abstracts;
+mod accuracy;
+mod loading;
