@@ -128,7 +128,8 @@ impl Ahead<'_> {
 
     fn marks(&self) -> (usize, Option<TokenKind>) {
         let mark = self.first_character(0);
-        if mark == '.' && self.runs[0].gap != Gap::None && self.touching(1) == Some(RunKind::Digits) {
+        let starts_value = || self.text[..self.runs[0].span.start].ends_with([' ', '\n', '(', '<', '=', '>']);
+        if mark == '.' && self.touching(1) == Some(RunKind::Digits) && starts_value() {
             return (2, Some(TokenKind::Number));
         }
         let repeats =

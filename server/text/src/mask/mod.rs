@@ -52,16 +52,24 @@ impl Mask {
         (String::from_utf8(self.bytes).expect("masking overwrites whole characters"), blocks)
     }
 
+    /// An earlier substitute may lie across either end of the range, and none may be left in half.
+    fn fill(&mut self, range: Range<usize>, filler: u8) {
+        let starts_character = |&at: &usize| self.bytes.get(at).is_none_or(|byte| byte & 0xc0 != 0x80);
+        let start = (0..=range.start).rfind(starts_character).unwrap_or(0);
+        let end = (range.end..).find(starts_character).unwrap_or(range.end);
+        self.bytes[start..end].fill(filler);
+    }
+
     fn hide(&mut self, range: Range<usize>) {
-        self.bytes[range].fill(HIDDEN);
+        self.fill(range, HIDDEN);
     }
 
     fn block(&mut self, range: Range<usize>) {
-        self.bytes[range].fill(OPAQUE);
+        self.fill(range, OPAQUE);
     }
 
     fn blank(&mut self, range: Range<usize>) {
-        self.bytes[range].fill(b' ');
+        self.fill(range, b' ');
     }
 
     /// Puts the text that some markup stands for in its place.
