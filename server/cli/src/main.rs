@@ -22,6 +22,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Print the findings in notes and abstracts
+    Check(commands::check::Arguments),
     /// Start a project
     Init(commands::init::Arguments),
 }
@@ -31,6 +33,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
     }
     match arguments.command {
+        Command::Check(arguments) => commands::check::run(arguments),
         Command::Init(arguments) => commands::init::run(arguments),
     }
 }

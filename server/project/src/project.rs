@@ -45,6 +45,12 @@ impl Project {
         &self.settings
     }
 
+    /// Replaces the packs that the settings name.
+    pub fn with_packs(mut self, packs: Vec<String>) -> Self {
+        self.settings.packs = packs;
+        self
+    }
+
     /// Holds the library and downloaded vocabularies. It may not exist yet.
     pub fn data_folder(&self) -> &Path {
         &self.data_folder

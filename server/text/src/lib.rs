@@ -4,7 +4,9 @@
 
 pub mod filler;
 mod layout;
+mod lines;
 mod mask;
+mod offsets;
 mod paragraph;
 mod prose;
 mod replace;
@@ -16,6 +18,8 @@ mod token;
 pub mod wordnet;
 
 pub use filler::visible;
+pub use lines::LineIndex;
+pub use offsets::{Offsets, Unit};
 pub use paragraph::Paragraph;
 pub use prose::{Markup, Prose};
 pub use scan::{Gap, Run, RunKind, Runs, scan};

@@ -1,1 +1,2 @@
+pub(crate) mod check;
 pub(crate) mod init;

@@ -1,0 +1,65 @@
+//! Findings as JSON Lines, with offsets in code points.
+
+use std::borrow::Cow;
+use std::io;
+
+use postil_project::{Detail, Kind};
+use postil_text::{Offsets, Unit};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::Checked;
+
+#[derive(Serialize)]
+struct Row<'a> {
+    id: &'a Value,
+    findings: Vec<Finding<'a>>,
+}
+
+#[derive(Serialize)]
+struct Finding<'a> {
+    kind: Kind,
+    start: usize,
+    end: usize,
+    text: &'a str,
+    #[serde(flatten)]
+    fields: Fields<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Fields<'a> {
+    Concept { concept: Cow<'a, str>, name: Cow<'a, str>, category: &'a str, replacement: String },
+    Label { label: &'a str, score: f64, rules: Vec<&'a str> },
+    Rule { rule: &'a str },
+}
+
+fn fields<'a>(detail: &'a Detail) -> Fields<'a> {
+    match detail {
+        Detail::Concept(concept) => Fields::Concept {
+            concept: concept.id(),
+            name: concept.name(),
+            category: concept.category().name(),
+            replacement: concept.replacement(),
+        },
+        Detail::Label { label, .. } => Fields::Label {
+            label: &label.label,
+            score: label.score,
+            rules: label.rules.iter().map(|rule| &*rule.name).collect(),
+        },
+        Detail::Rule { firing, .. } => Fields::Rule { rule: &firing.rule.name },
+    }
+}
+
+pub(super) fn write(checked: &Checked, out: &mut Vec<u8>) -> io::Result<()> {
+    let text = &checked.document.text;
+    let offsets = Offsets::new(text, Unit::CodePoint);
+    let findings = checked.findings.iter().map(|finding| {
+        let span = checked.local(finding.span);
+        let (start, end) = (offsets.to_units(span.start), offsets.to_units(span.end));
+        Finding { kind: finding.kind(), start, end, text: &text[span], fields: fields(&finding.detail) }
+    });
+    serde_json::to_writer(&mut *out, &Row { id: &checked.document.id, findings: findings.collect() })?;
+    out.push(b'\n');
+    Ok(())
+}

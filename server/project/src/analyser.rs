@@ -1,0 +1,90 @@
+//! Everything that a project's analysis needs, loaded once.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use postil_files::FileError;
+use postil_packs::{Pack, Problem};
+use postil_vocab::Vocabulary;
+
+use crate::project::inside;
+use crate::{Project, SETTINGS_FILE};
+
+pub struct Analyser {
+    pub project: Project,
+    pub vocabulary: Vocabulary,
+    /// Each with the name that the settings give it.
+    packs: Vec<(String, Arc<Pack>)>,
+}
+
+/// Why a part could not be loaded.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Fault {
+    File(FileError),
+    Rule(Problem),
+}
+
+impl Fault {
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::File(error) => &error.path,
+            Self::Rule(problem) => &problem.path,
+        }
+    }
+}
+
+impl std::fmt::Display for Fault {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::File(error) => error.fmt(f),
+            Self::Rule(problem) => problem.fmt(f),
+        }
+    }
+}
+
+impl Analyser {
+    /// A part that fails to load is taken from `last_good`, or else left out.
+    pub fn load(project: Project, last_good: Option<&Self>) -> (Self, Vec<Fault>) {
+        let mut faults = Vec::new();
+        let vocabulary = postil_mesh::builtin();
+        let mut packs = Vec::new();
+        for name in &project.settings().packs {
+            match load_pack(&project, name) {
+                Ok(pack) => packs.push((name.clone(), Arc::new(pack))),
+                Err(problems) => {
+                    faults.extend(problems);
+                    packs
+                        .extend(last_good.and_then(|last| last.packs.iter().find(|(other, _)| other == name)).cloned());
+                }
+            }
+        }
+        (Self { project, vocabulary, packs }, faults)
+    }
+
+    pub fn packs(&self) -> impl Iterator<Item = &Pack> {
+        self.packs.iter().map(|(_, pack)| &**pack)
+    }
+
+    /// The files whose change calls for loading again. Some may not exist yet.
+    pub fn sources(&self) -> Vec<PathBuf> {
+        let Some(root) = self.project.root() else { return Vec::new() };
+        let named = self.project.settings().packs.iter().map(|name| root.join(name));
+        let rules = self.packs().flat_map(Pack::files).map(|file| file.path.clone()).filter(|path| path.is_absolute());
+        named.chain(rules).chain([root.join(SETTINGS_FILE)]).collect()
+    }
+}
+
+fn load_pack(project: &Project, name: &str) -> Result<Pack, Vec<Fault>> {
+    if let Some(pack) = Pack::builtin(name) {
+        return Ok(pack);
+    }
+    let root = project.root().unwrap_or(Path::new("."));
+    let path = inside(root, Path::new(name)).map_err(|error| vec![Fault::File(error)])?;
+    if !path.exists() {
+        let builtin = Pack::builtin_names().collect::<Vec<_>>().join(", ");
+        let message =
+            format!("there is no pack {name}: name a built-in one ({builtin}), a pack's folder or a .jape file");
+        return Err(vec![Fault::File(FileError::new(root.join(SETTINGS_FILE), message))]);
+    }
+    Pack::load(&path, root).map_err(|problems| problems.into_iter().map(Fault::Rule).collect())
+}

@@ -1,0 +1,46 @@
+//! What is written in the margin.
+
+use postil_packs::{Firing, Label, Pack};
+use postil_text::Span;
+use postil_vocab::Concept;
+
+use crate::Kind;
+
+#[derive(Clone)]
+pub struct Finding<'a> {
+    pub span: Span,
+    pub detail: Detail<'a>,
+}
+
+#[derive(Clone)]
+pub enum Detail<'a> {
+    Concept(Concept<'a>),
+    Label {
+        pack: &'a Pack,
+        label: &'a Label,
+    },
+    /// The firing's own spans count from `offset`.
+    Rule {
+        firing: &'a Firing,
+        offset: usize,
+    },
+}
+
+impl Finding<'_> {
+    pub fn kind(&self) -> Kind {
+        match self.detail {
+            Detail::Concept(_) => Kind::Concept,
+            Detail::Label { .. } => Kind::Label,
+            Detail::Rule { .. } => Kind::Rule,
+        }
+    }
+
+    /// One line of plain text.
+    pub fn message(&self) -> String {
+        match &self.detail {
+            Detail::Concept(concept) => format!("{} → {}", concept.name(), concept.replacement()),
+            Detail::Label { label, .. } => format!("{} ({:.2})", label.label, label.score),
+            Detail::Rule { firing, .. } => firing.rule.name.clone(),
+        }
+    }
+}
