@@ -1,4 +1,5 @@
 //! End-to-end tests of the built binary.
 
 mod init;
+mod rules;
 mod support;

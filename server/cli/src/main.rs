@@ -26,6 +26,9 @@ enum Command {
     Check(commands::check::Arguments),
     /// Start a project
     Init(commands::init::Arguments),
+    /// Check and run JAPE rules
+    #[command(subcommand)]
+    Rules(commands::rules::Command),
 }
 
 fn run(arguments: Arguments) -> anyhow::Result<()> {
@@ -35,6 +38,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
     match arguments.command {
         Command::Check(arguments) => commands::check::run(arguments),
         Command::Init(arguments) => commands::init::run(arguments),
+        Command::Rules(command) => commands::rules::run(command),
     }
 }
 

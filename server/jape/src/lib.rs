@@ -4,6 +4,7 @@
 
 mod compile;
 mod document;
+pub mod formats;
 mod gazetteer;
 mod grammar;
 mod java_regex;

@@ -1,6 +1,6 @@
 //! Postil's tokens and sentences, as the annotations that JAPE rules expect.
 
-use postil_text::{Paragraph, Span};
+use postil_text::{Chunk, ChunkKind, Paragraph, Span, chunks};
 
 use crate::symbol::*;
 use crate::{Document, Value};
@@ -39,6 +39,9 @@ impl<'a> Document<'a> {
             let span = Span::new(first.span.start, last.span.end);
             self.add(PARAGRAPH, span.shifted(offset), [(SENTENCES, count.into())]);
         }
+        if [NP, VP, PP].into_iter().any(&wanted) {
+            chunks(paragraph).into_iter().for_each(|chunk| self.add_chunk(paragraph, offset, chunk));
+        }
         if wanted(SPLIT) {
             self.add_splits(paragraph, offset);
         }
@@ -49,6 +52,17 @@ impl<'a> Document<'a> {
                 self.add(SPACE_TOKEN, Span::new(at, at + space.len()).shifted(offset), features);
             }
         }
+    }
+
+    fn add_chunk(&mut self, paragraph: &'a Paragraph, offset: usize, Chunk { kind, tokens, head }: Chunk) {
+        let kind = match kind {
+            ChunkKind::Noun => NP,
+            ChunkKind::Verb => VP,
+            ChunkKind::Prepositional => PP,
+        };
+        let span = Span::new(paragraph.tokens()[tokens.start].span.start, paragraph.tokens()[tokens.end - 1].span.end);
+        let features = [(HEAD, Value::Text(paragraph.string(head))), (ROOT, Value::Text(paragraph.lemma(head)))];
+        self.add(kind, span.shifted(offset), features);
     }
 
     /// A sentence's closing mark or, where it has none, the character after it.

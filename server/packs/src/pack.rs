@@ -37,7 +37,7 @@ impl Pack {
         known.then(|| Self::load_from(&Builtin, Path::new(name)).expect("the built-in packs are tested"))
     }
 
-    /// Loads a pack's folder or a lone `.jape` file, and reads nothing outside `project`.
+    /// Loads a pack, by its folder or its `main.jape`, or a lone `.jape` file, and reads nothing outside `project`.
     pub fn load(path: &Path, project: &Path) -> Result<Self, Vec<Problem>> {
         Self::load_from(&Disk::within(project), path)
     }
@@ -45,6 +45,8 @@ impl Pack {
     /// A failure gives every error, and the warnings too.
     pub fn load_from(sources: &dyn Sources, path: &Path) -> Result<Self, Vec<Problem>> {
         let mut loader = Loader::new(sources);
+        let is_main = |folder: &&Path| path.ends_with("main.jape") && loader.find(folder, "pack.toml").is_some();
+        let path = path.parent().filter(is_main).unwrap_or(path);
         let is_lone = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jape"));
         let (manifest, gazetteer, grammar) = if is_lone {
             (Manifest::default(), None, Grammar::load(&mut loader, path))

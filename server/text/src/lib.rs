@@ -2,6 +2,7 @@
 //!
 //! Every span is in bytes, and a masked text has the same offsets as its source.
 
+mod chunk;
 pub mod filler;
 mod layout;
 mod lines;
@@ -17,6 +18,7 @@ pub mod tagger;
 mod token;
 pub mod wordnet;
 
+pub use chunk::{Chunk, ChunkKind, chunks};
 pub use filler::visible;
 pub use lines::LineIndex;
 pub use offsets::{Offsets, Unit};

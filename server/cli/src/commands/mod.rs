@@ -1,2 +1,3 @@
 pub(crate) mod check;
 pub(crate) mod init;
+pub(crate) mod rules;

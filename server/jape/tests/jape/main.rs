@@ -1,0 +1,5 @@
+mod gazetteer;
+mod language;
+mod problems;
+mod reference;
+mod support;
