@@ -7,6 +7,7 @@ use postil_text::{Paragraph, Span, visible};
 use rustc_hash::FxHashMap;
 
 use crate::prose::{token_feature, token_features};
+use crate::symbol::STRING;
 use crate::{Symbol, Value};
 
 /// Annotations are numbered in the order in which they were made.
@@ -45,6 +46,11 @@ impl<'a> Document<'a> {
     /// A text whose markup is masked. Rules do not see the fillers.
     pub fn masked(text: &'a str) -> Self {
         Self { has_fillers: matches!(visible(text), Cow::Owned(_)), ..Self::new(text) }
+    }
+
+    pub(crate) fn reserve(&mut self, annotations: usize, features: usize) {
+        self.annotations.reserve(annotations);
+        self.features.reserve(features);
     }
 
     pub fn text(&self) -> &'a str {
@@ -108,6 +114,10 @@ impl<'a> Document<'a> {
         (first..self.next_id()).filter(|&id| !self[id].removed)
     }
 
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = Symbol> {
+        self.layers.keys().copied()
+    }
+
     /// The live annotations of a type, in the order of the text.
     pub fn layer(&self, kind: Symbol) -> &[Id] {
         self.layers.get(&kind).map_or(&[], |layer| &layer.ids)
@@ -139,6 +149,17 @@ impl<'a> Document<'a> {
         match self.stored(id).iter().find(|(other, _)| *other == name) {
             Some((_, value)) => Some(value.borrowed()),
             None => self[id].token.and_then(|(paragraph, index)| token_feature(paragraph, index as usize, name)),
+        }
+    }
+
+    /// As [`Self::feature`], for strings only. It is the matcher's most frequent question.
+    #[inline(always)]
+    pub(crate) fn with_text<T>(&self, id: Id, name: Symbol, read: impl FnOnce(&str) -> T) -> Option<T> {
+        match (self.stored(id).iter().find(|(other, _)| *other == name), self[id].token) {
+            (Some((_, value)), _) => value.as_text().map(read),
+            (None, Some(_)) if name == STRING && !self.has_fillers => Some(read(&self.text[self[id].span])),
+            (None, Some(_)) => self.feature(id, name)?.as_text().map(read),
+            (None, None) => None,
         }
     }
 

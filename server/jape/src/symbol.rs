@@ -1,11 +1,11 @@
 //! The names of annotation types, features and labels, interned once for the whole process.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 use std::fmt;
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// A name that compares and hashes as a pointer.
 #[derive(Clone, Copy, Eq)]
@@ -29,24 +29,24 @@ known_symbols! {
     MAJOR_TYPE "majorType" MINOR_TYPE "minorType" LANGUAGE "language" NAME_OF_LABEL "label" SCORE "score"
 }
 
-type Table = FxHashMap<&'static str, Symbol>;
-
-static TABLE: LazyLock<Mutex<Table>> =
+static TABLE: LazyLock<Mutex<FxHashMap<&'static str, Symbol>>> =
     LazyLock::new(|| Mutex::new(KNOWN.iter().map(|&&symbol| (symbol.name(), symbol)).collect()));
 
+const RECENT_NAMES: usize = 1024;
+
 thread_local! {
-    /// Spares the threads that read annotations from queueing at the shared table.
-    static SEEN: RefCell<Table> = RefCell::default();
+    /// Names repeat endlessly in a file of annotations, and this spares its readers the shared table.
+    static RECENT: [Cell<Option<Symbol>>; RECENT_NAMES] = const { [const { Cell::new(None) }; RECENT_NAMES] };
 }
 
 impl Symbol {
+    #[inline]
     pub fn new(name: &str) -> Self {
-        SEEN.with_borrow_mut(|seen| {
-            seen.get(name).copied().unwrap_or_else(|| {
-                let symbol = Self::shared(name);
-                seen.insert(symbol.name(), symbol);
-                symbol
-            })
+        let place = FxBuildHasher.hash_one(name) as usize % RECENT_NAMES;
+        RECENT.with(|recent| {
+            let symbol = recent[place].get().filter(|known| known.name() == name).unwrap_or_else(|| Self::shared(name));
+            recent[place].set(Some(symbol));
+            symbol
         })
     }
 

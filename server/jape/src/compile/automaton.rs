@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Condition;
 use super::patterns::{Pattern, Shape};
+use super::{Condition, push_new};
 use crate::Symbol;
 use crate::syntax::Repeat;
 
@@ -32,6 +32,10 @@ pub(crate) struct State {
     /// Its place in `label_sets`.
     pub labels: u32,
     pub rule: u32,
+    /// The [bits](bit) of the types that its element requires.
+    pub needs: u64,
+    /// Whether any state leads to it, so that two paths may meet here.
+    pub has_predecessor: bool,
     pub accepts: bool,
     pub next: Vec<u32>,
 }
@@ -43,6 +47,20 @@ pub(crate) struct Automaton {
     pub elements: Vec<Element>,
     /// The labels around each state's element. The first set is empty.
     pub label_sets: Vec<Vec<Symbol>>,
+    pub required_kinds: Vec<Symbol>,
+}
+
+impl Automaton {
+    /// Numbers the types that elements require. All other types share the next number.
+    pub(crate) fn slot(&self, kind: Symbol) -> u32 {
+        self.required_kinds.iter().position(|&other| other == kind).unwrap_or(self.required_kinds.len()) as u32
+    }
+}
+
+/// A set of types as one word lets most states be ruled out at a glance. Past 64 types, bits are shared.
+#[inline]
+pub(crate) fn bit(slot: u32) -> u64 {
+    1 << (slot % 64)
 }
 
 /// The states at which a part of a pattern begins and ends.
@@ -98,11 +116,17 @@ impl Builder {
                         "has over {MAX_STATES_OF_RULE} elements, once ranges and macros are written out"
                     ));
                 }
-                let element = self.element(pattern, tests);
+                let (element, mut needs) = (self.element(pattern, tests), 0);
+                for (test, _) in tests.iter().filter(|(_, negated)| !negated) {
+                    push_new(&mut self.automaton.required_kinds, test.kind);
+                    needs |= bit(self.automaton.slot(test.kind));
+                }
                 self.automaton.states.push(State {
                     element,
                     labels,
                     rule: self.rule,
+                    needs,
+                    has_predecessor: false,
                     accepts: false,
                     next: Vec::new(),
                 });
@@ -161,6 +185,7 @@ impl Builder {
             return Err(format!("takes its phase past {MAX_MOVES_OF_PHASE} ways for one element to follow another"));
         }
         self.moves += from.len() * to.len();
+        to.iter().for_each(|&state| self.automaton.states[state as usize].has_predecessor |= !from.is_empty());
         from.iter().for_each(|&state| self.automaton.states[state as usize].next.extend(to));
         Ok(())
     }

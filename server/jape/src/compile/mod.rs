@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub(crate) use actions::{Action, Item, Target};
-pub(crate) use automaton::{Automaton, Constraint, Element};
+pub(crate) use automaton::{Automaton, Constraint, Element, bit};
 use patterns::Pattern;
 pub(crate) use patterns::{Condition, Meta, Property};
 use postil_text::Span;

@@ -2,20 +2,33 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Automaton, Condition, Constraint, Property};
-use crate::{Document, Id, Symbol, Value};
+use super::{Automaton, Condition, Constraint, Property, push_new};
+use crate::{Document, Id, Symbol};
 
 #[derive(Default)]
 pub(crate) struct Starts {
     /// States whose element has only negations.
     anywhere: Vec<u32>,
-    by_kind: Vec<OfKind>,
+    by_slot: Vec<OfKind>,
+    kinds: Vec<Symbol>,
 }
 
+#[derive(Default)]
 struct OfKind {
-    kind: Symbol,
     always: Vec<u32>,
-    by_feature: Vec<(Symbol, FxHashMap<String, Vec<u32>>)>,
+    by_feature: Vec<(Symbol, ByText)>,
+}
+
+#[derive(Default)]
+struct ByText {
+    states: FxHashMap<String, Vec<u32>>,
+    /// The [`sketch`] of every key, which spares most texts the hashing.
+    sketches: u128,
+}
+
+#[inline]
+fn sketch(text: &str) -> u128 {
+    1 << ((text.len() * 29 + usize::from(text.bytes().next().unwrap_or(0))) % 128)
 }
 
 /// A feature that must be exactly some string.
@@ -28,17 +41,10 @@ fn key(constraint: &Constraint) -> Option<(Symbol, &str)> {
     })
 }
 
-fn find_or_push<T>(list: &mut Vec<T>, is_it: impl Fn(&T) -> bool, new: T) -> &mut T {
-    let place = list.iter().position(is_it).unwrap_or(list.len());
-    if place == list.len() {
-        list.push(new);
-    }
-    &mut list[place]
-}
-
 impl Starts {
     pub(super) fn new(automaton: &Automaton) -> Self {
         let mut starts = Self::default();
+        starts.by_slot.resize_with(automaton.required_kinds.len() + 1, OfKind::default);
         for &state in &automaton.first {
             let required = &automaton.elements[automaton.states[state as usize].element as usize].required;
             let Some(constraint) = required.iter().find(|constraint| key(constraint).is_some()).or(required.first())
@@ -46,14 +52,16 @@ impl Starts {
                 starts.anywhere.push(state);
                 continue;
             };
-            let kind = constraint.kind;
-            let empty = OfKind { kind, always: Vec::new(), by_feature: Vec::new() };
-            let of_kind = find_or_push(&mut starts.by_kind, |other| other.kind == kind, empty);
+            push_new(&mut starts.kinds, constraint.kind);
+            let of_kind = &mut starts.by_slot[automaton.slot(constraint.kind) as usize];
             match key(constraint) {
                 Some((name, text)) => {
-                    let (_, by_text) =
-                        find_or_push(&mut of_kind.by_feature, |other| other.0 == name, (name, FxHashMap::default()));
-                    by_text.entry(text.to_owned()).or_default().push(state);
+                    let known = of_kind.by_feature.iter().position(|(other, _)| *other == name);
+                    let place = known.unwrap_or(of_kind.by_feature.len());
+                    of_kind.by_feature.extend(known.is_none().then(|| (name, ByText::default())));
+                    let (_, by_text) = &mut of_kind.by_feature[place];
+                    by_text.sketches |= sketch(text);
+                    by_text.states.entry(text.to_owned()).or_default().push(state);
                 }
                 None => of_kind.always.push(state),
             }
@@ -62,20 +70,21 @@ impl Starts {
     }
 
     pub(crate) fn can_start_in(&self, document: &Document) -> bool {
-        !self.anywhere.is_empty() || self.by_kind.iter().any(|of_kind| !document.layer(of_kind.kind).is_empty())
+        !self.anywhere.is_empty() || self.kinds.iter().any(|&kind| !document.layer(kind).is_empty())
     }
 
-    /// Fills `states` with those worth trying where these annotations start, in the order of the rules.
+    /// Fills `states` with those worth trying where these annotations start (each by its slot and id), in the order of the rules.
     #[inline]
-    pub(crate) fn find(&self, document: &Document, here: impl Iterator<Item = (Symbol, Id)>, states: &mut Vec<u32>) {
+    pub(crate) fn find(&self, document: &Document, here: impl Iterator<Item = (u32, Id)>, states: &mut Vec<u32>) {
         states.clear();
-        states.extend(&self.anywhere);
-        for (kind, id) in here {
-            let Some(of_kind) = self.by_kind.iter().find(|of_kind| of_kind.kind == kind) else { continue };
-            states.extend(&of_kind.always);
+        self.anywhere.iter().for_each(|&state| states.push(state));
+        for (slot, id) in here {
+            let of_kind = &self.by_slot[slot as usize];
+            of_kind.always.iter().for_each(|&state| states.push(state));
             for (name, by_text) in &of_kind.by_feature {
-                if let Some(Value::Text(text)) = document.feature(id, *name) {
-                    states.extend(by_text.get(&*text).into_iter().flatten());
+                let find = |text: &str| (by_text.sketches & sketch(text) != 0).then(|| by_text.states.get(text))?;
+                if let Some(Some(found)) = document.with_text(id, *name, find) {
+                    states.extend(found);
                 }
             }
         }

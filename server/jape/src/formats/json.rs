@@ -17,6 +17,7 @@ use crate::{Document, Foreign, Id, Symbol, Value};
 /// A text with the annotations that a JSON list gives it.
 pub fn read<'a>(text: &'a str, list: &'a str) -> Result<Document<'a>, String> {
     let mut reader = Reader { document: Document::new(text), offsets: Offsets::new(text, |_| 1), features: Vec::new() };
+    reader.document.reserve(list.len() / 64, list.len() / 24);
     match serde_json::Deserializer::from_str(list).deserialize_seq(List(&mut reader)) {
         Ok(()) => Ok(reader.document),
         Err(error) => {

@@ -78,12 +78,12 @@ impl<'a> Run<'_, 'a> {
         if !phase.starts.can_start_in(self.document) {
             return Ok(());
         }
-        self.view.freeze(self.document, &phase.input);
+        self.view.freeze(self.document, phase);
         self.search.begin_phase(phase);
         let (mut at, mut states) = (0, Vec::new());
         while let here @ [first, ..] = self.view.starting_with(at) {
-            let (start, next) = (first.span.start, at + here.len());
-            phase.starts.find(self.document, here.iter().map(|entry| (entry.kind, entry.id)), &mut states);
+            let (start, next) = (first.start as usize, at + here.len());
+            phase.starts.find(self.document, here.iter().map(|entry| (entry.slot, entry.id)), &mut states);
             if states.is_empty() {
                 at = next;
                 continue;
@@ -103,7 +103,7 @@ impl<'a> Run<'_, 'a> {
     }
 
     /// Fires what the control style chooses among the matches that start here, and gives their greatest end.
-    fn fire_at(&mut self, phase: &'a Phase, at: usize, states: &mut Vec<u32>) -> Result<Option<usize>, search::Limit> {
+    fn fire_at(&mut self, phase: &'a Phase, at: usize, states: &mut Vec<u32>) -> Result<Option<u32>, search::Limit> {
         let control = phase.options.control;
         let goal = if matches!(control, Control::First | Control::Once) { Goal::Soonest } else { Goal::EveryEnd };
         self.search.explore(phase, self.document, &self.view, at, states, goal)?;
@@ -132,7 +132,7 @@ impl<'a> Run<'_, 'a> {
             matches.dedup_by_key(|found| (found.rule, found.bindings));
         }
 
-        let start = self.view.starting_with(at)[0].span.start;
+        let start = self.view.starting_with(at)[0].start as usize;
         for found in &self.search.matches {
             let (rule, first_made) = (&phase.rules[found.rule as usize], self.document.next_id());
             self.search.bound(phase, found, &mut self.bound);
@@ -140,7 +140,7 @@ impl<'a> Run<'_, 'a> {
             let made = first_made..self.document.next_id();
             let left = self.allowance.checked_sub(self.bound.len() + made.len());
             self.allowance = left.ok_or((found.rule, "the rules have bound or made over five million annotations"))?;
-            let span = Span::new(start, found.end);
+            let span = Span::new(start, found.end as usize);
             (self.observe)(Firing { rule: &rule.source, span, bound: &self.bound, made, document: self.document });
         }
         self.search.forget();

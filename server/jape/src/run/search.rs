@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conditions::Judge;
 use super::view::{Entry, View};
-use crate::compile::{Constraint, Element, Phase};
+use crate::compile::{Constraint, Element, Phase, bit};
 use crate::{Document, Id, Symbol};
 
 const MAX_PATHS: usize = 1_000_000;
@@ -30,7 +30,7 @@ pub(super) enum Goal {
 #[derive(Clone, Copy)]
 pub(super) struct Match {
     pub rule: u32,
-    pub end: usize,
+    pub end: u32,
     /// The number of its last link, or zero. In a search for every binding, equal bindings have equal numbers.
     pub bindings: u32,
 }
@@ -64,7 +64,7 @@ pub(super) struct Search {
     /// Advances whenever an action may have changed what a test finds.
     era: u32,
     /// The ways to consume the element at hand, as an end and bindings.
-    ways: Vec<(usize, u32)>,
+    ways: Vec<(u32, u32)>,
 }
 
 struct Context<'c> {
@@ -125,8 +125,12 @@ impl Search {
     /// Tries to enter each of `states` by consuming what starts at an index of the view.
     fn advance(&mut self, context: &Context, states: &[u32], at: usize, bindings: u32) -> Result<(), Limit> {
         let (automaton, here) = (&context.phase.automaton, context.view.starting_with(at));
+        let present = here.iter().fold(0, |bits, entry| bits | bit(entry.slot));
         for &number in states {
             let state = &automaton.states[number as usize];
+            if state.needs & !present != 0 {
+                continue;
+            }
             let (memo, now) = (state.element as usize * MEMO_WIDTH + at % MEMO_WIDTH, (at as u32, self.era));
             if self.failures[memo] == now {
                 continue;
@@ -140,7 +144,7 @@ impl Search {
             }
             for &(end, bindings) in &self.ways {
                 let apart = if context.goal == Goal::EveryBinding { bindings } else { 0 };
-                if !self.reached.insert((number, end as u32, apart)) {
+                if state.has_predecessor && !self.reached.insert((number, end, apart)) {
                     continue;
                 }
                 if state.accepts {
@@ -160,32 +164,31 @@ impl Search {
     /// Fills `ways` with every combination of annotations here that satisfies an element.
     fn consume(&mut self, context: &Context, element: &Element, labels: u32, here: &[Entry], bindings: u32) {
         let fits = |constraint: &Constraint, entry: &Entry| {
-            entry.kind == constraint.kind && context.judge.holds(constraint, entry.id)
+            context.judge.document[entry.id].kind == constraint.kind && context.judge.holds(constraint, entry.id)
         };
         self.ways.clear();
-        self.ways.push((0, bindings));
+        if element.forbidden.iter().any(|unwanted| here.iter().any(|entry| fits(unwanted, entry))) {
+            return;
+        }
         // An element with only negations consumes any one annotation.
-        for index in 0..element.required.len().max(1) {
+        for entry in here.iter().filter(|entry| element.required.first().is_none_or(|wanted| fits(wanted, entry))) {
+            let bindings = self.link(Link { before: bindings, labels, id: entry.id }, context.goal);
+            self.ways.push((entry.end, bindings));
+        }
+        for wanted in element.required.iter().skip(1) {
             let earlier = self.ways.len();
-            for entry in
-                here.iter().filter(|entry| element.required.get(index).is_none_or(|wanted| fits(wanted, entry)))
-            {
+            for entry in here.iter().filter(|entry| earlier > 0 && fits(wanted, entry)) {
                 for way in 0..earlier {
                     let (end, before) = self.ways[way];
                     let bindings = self.link(Link { before, labels, id: entry.id }, context.goal);
-                    self.ways.push((end.max(entry.span.end), bindings));
+                    self.ways.push((end.max(entry.end), bindings));
                 }
                 if self.ways.len() > MAX_PATHS {
                     return;
                 }
             }
-            if self.ways.len() == earlier {
-                return self.ways.clear();
-            }
+
             self.ways.drain(..earlier);
-        }
-        if element.forbidden.iter().any(|unwanted| here.iter().any(|entry| fits(unwanted, entry))) {
-            self.ways.clear();
         }
     }
 
