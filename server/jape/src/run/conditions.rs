@@ -15,16 +15,16 @@ pub(super) struct Judge<'j> {
 }
 
 impl Judge<'_> {
-    /// The annotation is known to be of the constraint's type.
-    #[inline]
-    pub(super) fn holds(&self, constraint: &Constraint, id: Id) -> bool {
-        constraint.conditions.iter().all(|condition| match condition {
-            // Most tests are of this form.
-            Condition::Equal { property: Property::Feature(name), literal: Value::Text(wanted), negated } => {
-                self.document.with_text(id, *name, |text| text == wanted).unwrap_or(false) != *negated
-            }
-            _ => self.meets(condition, id, &|_| true),
-        })
+    #[inline(always)]
+    pub(super) fn fits(&self, constraint: &Constraint, id: Id) -> bool {
+        self.document[id].kind == constraint.kind
+            && constraint.conditions.iter().all(|condition| match condition {
+                // Most tests are of this form.
+                Condition::Equal { property: Property::Feature(name), literal: Value::Text(wanted), negated } => {
+                    self.document.with_text(id, *name, |text| text == wanted).unwrap_or(false) != *negated
+                }
+                _ => self.meets(condition, id, &|_| true),
+            })
     }
 
     /// A contextual test looks only at the annotations in `scope`: in GATE, a nested one sees its outer test's.

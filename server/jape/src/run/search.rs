@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conditions::Judge;
 use super::view::{Entry, View};
-use crate::compile::{Constraint, Element, Phase, bit};
+use crate::compile::{Element, Phase, bit};
 use crate::{Document, Id, Symbol};
 
 const MAX_PATHS: usize = 1_000_000;
@@ -163,21 +163,21 @@ impl Search {
 
     /// Fills `ways` with every combination of annotations here that satisfies an element.
     fn consume(&mut self, context: &Context, element: &Element, labels: u32, here: &[Entry], bindings: u32) {
-        let fits = |constraint: &Constraint, entry: &Entry| {
-            context.judge.document[entry.id].kind == constraint.kind && context.judge.holds(constraint, entry.id)
-        };
         self.ways.clear();
-        if element.forbidden.iter().any(|unwanted| here.iter().any(|entry| fits(unwanted, entry))) {
+        if element.forbidden.iter().any(|unwanted| here.iter().any(|entry| context.judge.fits(unwanted, entry.id))) {
             return;
         }
         // An element with only negations consumes any one annotation.
-        for entry in here.iter().filter(|entry| element.required.first().is_none_or(|wanted| fits(wanted, entry))) {
+        for entry in here
+            .iter()
+            .filter(|entry| element.required.first().is_none_or(|wanted| context.judge.fits(wanted, entry.id)))
+        {
             let bindings = self.link(Link { before: bindings, labels, id: entry.id }, context.goal);
             self.ways.push((entry.end, bindings));
         }
         for wanted in element.required.iter().skip(1) {
             let earlier = self.ways.len();
-            for entry in here.iter().filter(|entry| earlier > 0 && fits(wanted, entry)) {
+            for entry in here.iter().filter(|entry| earlier > 0 && context.judge.fits(wanted, entry.id)) {
                 for way in 0..earlier {
                     let (end, before) = self.ways[way];
                     let bindings = self.link(Link { before, labels, id: entry.id }, context.goal);

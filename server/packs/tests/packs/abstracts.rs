@@ -57,6 +57,7 @@ fn other_texts_have_no_roles() {
         "Chief complaint: chest pain. An ECG was performed. Findings: no changes. Results were discussed. Plan: rest.",
         "Subjective: cough.\n\nObjective: Temp 37.9, BP 120/80. Lungs clear.\n\nAssessment: a cold.",
         "72 yo man with dyspnea. Chest film showed a significant effusion. Studies suggest failure. Started furosemide.",
+        "FINDINGS: The lungs are clear. The heart is of normal size.\n\nObjective: Alert, with a soft abdomen.",
         "The meeting opened at nine. The budget was approved. Lunch was served. The chair thanked everyone.",
     ] {
         let found = labels(text);
