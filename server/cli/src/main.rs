@@ -26,6 +26,9 @@ enum Command {
     Check(commands::check::Arguments),
     /// Start a project
     Init(commands::init::Arguments),
+    /// Fill and search the local literature
+    #[command(subcommand)]
+    Library(commands::library::Command),
     /// Check and run JAPE rules
     #[command(subcommand)]
     Rules(commands::rules::Command),
@@ -38,6 +41,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
     match arguments.command {
         Command::Check(arguments) => commands::check::run(arguments),
         Command::Init(arguments) => commands::init::run(arguments),
+        Command::Library(command) => commands::library::run(command),
         Command::Rules(command) => commands::rules::run(command),
     }
 }

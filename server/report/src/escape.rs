@@ -38,3 +38,8 @@ pub fn latex(text: &str) -> String {
 pub fn terminal(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
+
+/// A CSV cell that a spreadsheet will not run as a formula.
+pub fn spreadsheet(text: &str) -> String {
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.to_owned() }
+}

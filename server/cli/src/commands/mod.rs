@@ -1,3 +1,4 @@
 pub(crate) mod check;
 pub(crate) mod init;
+pub(crate) mod library;
 pub(crate) mod rules;
