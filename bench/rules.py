@@ -1,7 +1,7 @@
 """`postil rules run` against GATE 9, on the same annotations. Needs Java 17 and Maven, and fails on any wrong result.
 
 python3 bench/rules.py            random phases and gazetteers; needs no data
-python3 bench/rules.py --annie    also the patterns of ANNIE's named-entity rules on abstracts from POSTIL_DATA, timed
+python3 bench/rules.py --annie    the patterns of ANNIE's named-entity rules on abstracts from POSTIL_DATA, timed
 """
 
 import argparse
@@ -174,7 +174,7 @@ def without_java(path: Path) -> str:
     for part in re.split(r"(?im)^\s*(?=(?:phase|rule|macro):)", text)[1:]:
         if rule := re.match(r"(?is)(rule:\s*([\w-]+)\s*(?:priority:\s*-?\d+)?)(.*?)-->", part):
             parts.append(f'{rule[1]} ({rule[3]}):matched --> :matched.Match = {{rule = "{rule[2]}"}}')
-        elif not re.match(r"(?i)macro:\s*\w+\s*[:{]", part):
+        elif not re.match(r"(?is)macro:\s*\w+\s*(:|\{.*;\s*\})", part):
             parts.append(part)
     return "\n".join(parts)
 
@@ -200,7 +200,7 @@ def main() -> None:
     arguments = parser.parse_args()
     random.seed(arguments.seed)
     fetch_gate()
-    comparisons = [compare_phases, compare_gazetteers] + [compare_annie] * arguments.annie
+    comparisons = [compare_annie] if arguments.annie else [compare_phases, compare_gazetteers]
     with tempfile.TemporaryDirectory() as folder:
         results = [compare(Path(folder)) for compare in comparisons]
     sys.exit(0 if all(results) else 1)

@@ -58,7 +58,11 @@ impl Gazetteer {
         let index = loader.open(path)?;
         let (mut entries, mut listed) = (Entries::default(), FxHashSet::default());
         for (span, line) in index.lines() {
-            let fields: Vec<_> = line.split(':').collect();
+            let mut fields: Vec<_> = line.split(':').collect();
+            fields[0] = fields[0].trim();
+            if let Some(field) = fields.iter().find(|field| field.trim() != **field) {
+                loader.warn(&index, span, format!("the space in {field:?} is part of the value that rules must test"));
+            }
             if fields.len() < 2 {
                 loader.error(&index, span, "a list needs a major type, as in drugs.lst:drug");
             } else if !listed.insert(fields[0]) {

@@ -13,7 +13,8 @@ pub struct SourceFile {
 
 impl SourceFile {
     pub fn new(path: PathBuf, text: String) -> Self {
-        let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        let breaks = text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
+        let line_starts = std::iter::once(0).chain(breaks.map(|(at, _)| at + 1)).collect();
         Self { path, text, line_starts }
     }
 
@@ -24,7 +25,8 @@ impl SourceFile {
 
     /// The lines that are not blank, without their endings.
     pub(crate) fn lines(&self) -> impl Iterator<Item = (Span, &str)> {
-        let lines = self.line_starts.iter().zip(self.text.lines());
+        let lines =
+            self.line_starts.iter().map(|at| (at, self.text[*at..].split(['\n', '\r']).next().unwrap_or_default()));
         lines.filter(|(_, line)| !line.trim().is_empty()).map(|(&at, line)| (Span::new(at, at + line.len()), line))
     }
 

@@ -18,8 +18,8 @@ fn look_up(files: &[(&str, &str)], options: GazetteerOptions, markdown: &str) ->
 #[test]
 fn the_longest_whole_entry_at_each_start_is_found() {
     let files = [
-        ("lists.def", "Lists\\A.LST:a:b\r\n"),
-        ("lists/a.lst", "no\r\nno evidence\r\n\r\nevidence\r\nmg:majorType=unit::si= yes"),
+        ("lists.def", "Lists\\A.LST :a:b\r\n"),
+        ("lists/a.lst", "no\rno evidence\r\n\r\nevidence\r\nmg:majorType=unit::si= yes"),
     ];
     let found = look_up(&files, GazetteerOptions::default(), "**no**\n evidence, No nod, 5mg, no `x` evidence");
     let plain = |text| format!("{text} {{majorType:a,minorType:b}}");

@@ -67,6 +67,9 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
     if !pack.warnings().is_empty() {
         eprintln!("warning: {rules} may not do what it should:{}", listed(pack.warnings().iter()));
     }
+    if pack.uses_concepts() {
+        eprintln!("warning: {rules} tests Concept, but only `postil check --pack` finds MeSH concepts for rules");
+    }
     let job = Job { arguments, pack, files_written: Mutex::default() };
     let size =
         |(document, _): &Input| document.text.len() + document.annotations.as_ref().map_or(0, |list| list.get().len());
