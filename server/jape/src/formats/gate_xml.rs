@@ -14,13 +14,14 @@ use super::{Offsets, Part};
 use crate::{Document, Foreign, Symbol, Value};
 
 type Features = Vec<(Symbol, Value<'static>)>;
+type Set = Vec<(Symbol, Span, Features)>;
 
 #[derive(Default)]
 pub struct GateDocument {
     pub text: String,
     features: Features,
     /// The default set has no name.
-    sets: Vec<(String, Vec<(Symbol, Span, Features)>)>,
+    sets: Vec<(String, Set)>,
 }
 
 impl GateDocument {
