@@ -43,7 +43,9 @@ def fetch_gate() -> None:
 def run_gate(rows: Path, steps: list[Path | str], passes: int = 1) -> tuple[Path, float]:
     """The rows with what GATE made, and its seconds without starting, loading, reading or writing."""
     made = rows.with_suffix(".gate.jsonl")
-    opens = [f"--add-opens=java.base/java.{package}=ALL-UNNAMED" for package in ("util", "lang", "lang.reflect", "text")]
+    opens = [
+        f"--add-opens=java.base/java.{package}=ALL-UNNAMED" for package in ("util", "lang", "lang.reflect", "text")
+    ]
     java = ["java", *opens, "-Djava.awt.headless=true", "-cp", f"{GATE}/*", str(ROOT / "bench/gate/RunGate.java")]
     done = subprocess.run([*java, GATE / "annie", rows, made, str(passes), *steps], capture_output=True, text=True)
     if done.returncode:
@@ -140,7 +142,9 @@ def random_row(number: int) -> Row:
     for first in random.choices(range(len(words)), k=5):
         spans.append((random.choice("XY"), words[first][0], random.choice(words[first : first + 3])[1]))
     features = [{"f": random.choice(VALUES)} if random.random() < 0.85 else {} for _ in spans]
-    given = [{"type": kind, "start": a, "end": b, "features": f} for (kind, a, b), f in zip(spans, features, strict=True)]
+    given = [
+        {"type": kind, "start": a, "end": b, "features": f} for (kind, a, b), f in zip(spans, features, strict=True)
+    ]
     return {"id": number, "text": text, "annotations": given}
 
 
@@ -167,7 +171,7 @@ def compare_gazetteers(folder: Path) -> bool:
 def without_java(path: Path) -> str:
     """A grammar as one file, in which each rule only marks its match."""
     quoted_or_comment = r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/'
-    text = re.sub(quoted_or_comment, lambda found: found[1] or " ", path.read_text("utf-8-sig"), flags=re.S)
+    text = re.sub(quoted_or_comment, lambda found: found[1] or " ", path.read_text("utf-8-sig"), flags=re.DOTALL)
     if "Phases:" in text:
         return "\n".join(without_java(path.parent / f"{name}.jape") for name in text.split("Phases:")[1].split())
     parts = []
