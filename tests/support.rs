@@ -6,6 +6,11 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
+/// Invented.
+pub(crate) const ABSTRACT: &str = "Why migraine recurs remains unknown. We aimed to test whether rest prevents it. \
+    Forty patients were randomly assigned to rest or work. Attacks fell by 41% (P < 0.01). \
+    These findings suggest that rest may help.";
+
 pub(crate) struct Scratch {
     folder: TempDir,
 }
@@ -13,6 +18,32 @@ pub(crate) struct Scratch {
 impl Scratch {
     pub(crate) fn new() -> Self {
         Self { folder: tempfile::Builder::new().prefix("postil é ").tempdir().unwrap() }
+    }
+
+    pub(crate) fn with_library() -> Self {
+        let scratch = Self::new();
+        scratch.add_library();
+        scratch
+    }
+
+    /// Invented papers, in which migraine and magnesium both meet two intermediates, but never each other.
+    pub(crate) fn add_library(&self) {
+        let pairs = [
+            ("Migraine Disorders", "Vasoconstriction", 3),
+            ("Migraine Disorders", "Platelet Aggregation", 2),
+            ("Magnesium", "Vasoconstriction", 2),
+            ("Magnesium", "Platelet Aggregation", 2),
+            ("Teaching", "Libraries", 21),
+        ];
+        let papers = pairs.iter().flat_map(|pair| std::iter::repeat_n(pair, pair.2)).zip(1..);
+        let record = |((a, b, _), pmid): (&(&str, &str, usize), usize)| {
+            format!(
+                "PMID- {pmid}\nDP  - {}\nTI  - On {a} and {b}.\nMH  - {a}\nMH  - {b}\nMH  - Humans\n\n",
+                1950 + pmid
+            )
+        };
+        self.write("invented.nbib", papers.map(record).collect::<String>());
+        self.run(&["library", "add", "invented.nbib"]);
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {

@@ -22,10 +22,18 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write a sample project with its own small library, and print its findings
+    Demo(commands::demo::Arguments),
     /// Print the findings in notes and abstracts
     Check(commands::check::Arguments),
     /// Start a project
     Init(commands::init::Arguments),
+    /// Run the language server on standard input and output
+    Lsp {
+        /// Some editors pass this; there is no other transport
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Fill and search the local literature
     #[command(subcommand)]
     Library(commands::library::Command),
@@ -40,6 +48,11 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
     }
     match arguments.command {
         Command::Check(arguments) => commands::check::run(arguments),
+        Command::Demo(arguments) => commands::demo::run(arguments),
+        Command::Lsp { .. } => {
+            anyhow::ensure!(postil_lsp::serve()?, "the editor left without a shutdown");
+            Ok(())
+        }
         Command::Init(arguments) => commands::init::run(arguments),
         Command::Library(command) => commands::library::run(command),
         Command::Rules(command) => commands::rules::run(command),

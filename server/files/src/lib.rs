@@ -7,5 +7,5 @@ mod write;
 
 pub use error::{AtPath, FileError, Result};
 pub use image::{Column, Format, Image, ImageWriter, Ragged, RaggedBuilder};
-pub use read::{Lines, STDIN, decode, files_under, lines, open, read_text};
+pub use read::{Lines, STDIN, Stamp, decode, files_under, lines, open, read_text, stamp};
 pub use write::write_atomically;

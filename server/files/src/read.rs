@@ -102,3 +102,10 @@ pub fn files_under(path: &Path, wanted: impl Fn(&Path) -> bool) -> Vec<Result<Pa
         .filter(|found| found.as_ref().map_or(true, |file| file.is_file() && wanted(file)))
         .collect()
 }
+
+/// Changes when a file does. A missing file has none.
+pub type Stamp = Option<(std::time::SystemTime, u64)>;
+
+pub fn stamp(path: &Path) -> Stamp {
+    path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok()
+}

@@ -21,6 +21,7 @@ impl Concept {
     }
 }
 
+#[derive(Default)]
 pub struct Library {
     pub(crate) folder: PathBuf,
     pub(crate) manifest: Manifest,

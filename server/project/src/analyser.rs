@@ -4,15 +4,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use postil_files::FileError;
+use postil_library::Library;
 use postil_packs::{Pack, Problem};
 use postil_vocab::Vocabulary;
 
 use crate::project::inside;
-use crate::{Project, SETTINGS_FILE};
+use crate::{Project, SETTINGS_FILE, citations, hints};
 
 pub struct Analyser {
     pub project: Project,
     pub vocabulary: Vocabulary,
+    pub library: Arc<Library>,
+    pub(crate) hint_memo: hints::Memo,
+    pub(crate) citation_memo: citations::Memo,
     /// Each with the name that the settings give it.
     packs: Vec<(String, Arc<Pack>)>,
 }
@@ -46,7 +50,14 @@ impl Analyser {
     /// A part that fails to load is taken from `last_good`, or else left out.
     pub fn load(project: Project, last_good: Option<&Self>) -> (Self, Vec<Fault>) {
         let mut faults = Vec::new();
-        let vocabulary = postil_mesh::builtin();
+        let vocabulary = project.vocabulary().unwrap_or_else(|error| {
+            faults.push(Fault::File(error));
+            last_good.map_or_else(postil_mesh::builtin, |last| last.vocabulary.clone())
+        });
+        let library = project.library().map(Arc::new).unwrap_or_else(|error| {
+            faults.push(Fault::File(error));
+            last_good.map(|last| last.library.clone()).unwrap_or_default()
+        });
         let mut packs = Vec::new();
         for name in &project.settings().packs {
             match load_pack(&project, name) {
@@ -58,7 +69,8 @@ impl Analyser {
                 }
             }
         }
-        (Self { project, vocabulary, packs }, faults)
+        let (hint_memo, citation_memo) = Default::default();
+        (Self { project, vocabulary, library, packs, hint_memo, citation_memo }, faults)
     }
 
     pub fn packs(&self) -> impl Iterator<Item = &Pack> {

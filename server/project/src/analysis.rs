@@ -1,19 +1,30 @@
 //! One document's analysis. Whatever depends on a paragraph alone is taken over from the analysis before.
 
+use std::path::Path;
 use std::sync::Arc;
 
+use postil_library::Record;
 use postil_packs::{Outcome, Pack, Scope, Stopped};
 use postil_text::{Markup, Paragraph, Prose, Span};
 use postil_vocab::{Candidates, Mention};
 use rustc_hash::FxHashMap;
 
-use crate::{Analyser, Detail, Finding, Kind};
+use crate::{Analyser, Citation, Detail, Finding, Kind};
+
+#[derive(Clone, Copy)]
+pub struct Input<'a> {
+    pub text: &'a str,
+    pub markup: Markup,
+    /// A file's bibliography is found from here.
+    pub path: Option<&'a Path>,
+}
 
 pub struct Analysis {
     pub analyser: Arc<Analyser>,
     pub prose: Prose,
     /// In the order of the text.
     pub mentions: Vec<Mention>,
+    pub citations: Vec<Citation>,
     blocks: Vec<Block>,
     /// For each pack, what it found in each paragraph or in the whole document.
     applied: Vec<Vec<Applied>>,
@@ -34,14 +45,8 @@ struct Applied {
 
 impl Analysis {
     /// Does only the work that `kinds` need. `previous` saves work, and never changes the result.
-    pub fn new(
-        analyser: &Arc<Analyser>,
-        source: &str,
-        markup: Markup,
-        kinds: &[Kind],
-        previous: Option<&Self>,
-    ) -> Self {
-        let prose = Prose::skipping(source, markup, &analyser.project.settings().latex_skip);
+    pub fn new(analyser: &Arc<Analyser>, input: Input, kinds: &[Kind], previous: Option<&Self>) -> Self {
+        let prose = Prose::skipping(input.text, input.markup, &analyser.project.settings().latex_skip);
         let previous = previous.filter(|previous| Arc::ptr_eq(&previous.analyser, analyser));
         let old_blocks = previous.map_or(&[][..], |previous| &previous.blocks);
         let by_text: FxHashMap<_, _> =
@@ -65,7 +70,9 @@ impl Analysis {
             blocks.iter().map(|block| (block.span.start, block.paragraph.text(), &*block.candidates)).collect();
         let mentions = analyser.vocabulary.mentions(&candidates);
 
-        let mut analysis = Self { analyser: analyser.clone(), prose, mentions, blocks, applied: Vec::new() };
+        let citations = if kinds.contains(&Kind::Retraction) { analyser.citations(input, &prose) } else { Vec::new() };
+
+        let mut analysis = Self { analyser: analyser.clone(), prose, mentions, citations, blocks, applied: Vec::new() };
         if kinds.contains(&Kind::Label) || kinds.contains(&Kind::Rule) {
             let apply = |(at, pack): (usize, &Pack)| match pack.scope() {
                 Scope::Document => vec![analysis.apply_to_document(pack)],
@@ -154,7 +161,16 @@ impl Analysis {
         postil_text::visible(&self.prose.masked()[span]).split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
-    /// The findings of one kind, except hints: those need the library, and may have to be waited for.
+    /// The library's papers that best match the words and concepts in a span.
+    pub fn related_papers(&self, span: Span, limit: usize) -> Vec<Record> {
+        let Analyser { library, vocabulary, .. } = &*self.analyser;
+        let stored = |mention: &Mention| library.concept(&vocabulary.concept(mention.concept).id());
+        let concepts: Vec<_> = self.mentions_in(span).iter().filter_map(stored).collect();
+        let papers = library.related(&self.words(span), &concepts, limit).unwrap_or_default();
+        papers.into_iter().filter_map(|paper| paper.record().ok()).collect()
+    }
+
+    /// Every finding of one kind. Hints are waited for.
     pub fn findings(&self, kind: Kind) -> Vec<Finding<'_>> {
         let outcomes = self
             .analyser
@@ -183,7 +199,11 @@ impl Analysis {
                     detail: Detail::Rule { firing, offset },
                 }));
             }),
-            Kind::Hint | Kind::Retraction => {}
+            Kind::Hint => return self.hints(),
+            Kind::Retraction => findings.extend(self.citations.iter().filter_map(|citation| {
+                let record = citation.record.as_deref().filter(|record| record.retracted)?;
+                Some(Finding { span: citation.span, detail: Detail::Retraction(record) })
+            })),
         }
         findings
     }

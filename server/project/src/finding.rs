@@ -1,10 +1,11 @@
 //! What is written in the margin.
 
+use postil_library::Record;
 use postil_packs::{Firing, Label, Pack};
 use postil_text::Span;
 use postil_vocab::Concept;
 
-use crate::Kind;
+use crate::{Analyser, Kind, Lead};
 
 #[derive(Clone)]
 pub struct Finding<'a> {
@@ -24,6 +25,12 @@ pub enum Detail<'a> {
         firing: &'a Firing,
         offset: usize,
     },
+    Hint {
+        analyser: &'a Analyser,
+        lead: Lead,
+    },
+    /// A cited paper that has been retracted.
+    Retraction(&'a Record),
 }
 
 impl Finding<'_> {
@@ -32,6 +39,8 @@ impl Finding<'_> {
             Detail::Concept(_) => Kind::Concept,
             Detail::Label { .. } => Kind::Label,
             Detail::Rule { .. } => Kind::Rule,
+            Detail::Hint { .. } => Kind::Hint,
+            Detail::Retraction(_) => Kind::Retraction,
         }
     }
 
@@ -41,6 +50,8 @@ impl Finding<'_> {
             Detail::Concept(concept) => format!("{} → {}", concept.name(), concept.replacement()),
             Detail::Label { label, .. } => format!("{} ({:.2})", label.label, label.score),
             Detail::Rule { firing, .. } => firing.rule.name.clone(),
+            Detail::Hint { analyser, lead } => format!("{}: {}", analyser.path(lead), analyser.hint_scope()),
+            Detail::Retraction(record) => format!("This paper has been retracted: {}", record.title),
         }
     }
 }

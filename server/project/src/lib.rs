@@ -2,14 +2,19 @@
 
 mod analyser;
 mod analysis;
+mod citations;
+pub mod describe;
 mod documents;
 mod finding;
+mod hints;
 mod project;
 mod settings;
 
 pub use analyser::{Analyser, Fault};
-pub use analysis::Analysis;
+pub use analysis::{Analysis, Input};
+pub use citations::{Citation, Insertion, NewEntry, add_entry};
 pub use documents::{Document, documents};
 pub use finding::{Detail, Finding};
+pub use hints::{Hints, Lead, Patience, Step};
 pub use project::Project;
 pub use settings::{Kind, Purpose, SETTINGS_FILE, Settings, Severity};

@@ -4,8 +4,12 @@ use std::path::{Component, Path, PathBuf};
 
 use etcetera::BaseStrategy;
 use postil_files::{AtPath, FileError, Result};
+use postil_library::Library;
+use postil_vocab::Vocabulary;
 
 use crate::{SETTINGS_FILE, Settings};
+
+const LIBRARY: &str = "library";
 
 #[derive(Debug, Clone)]
 pub struct Project {
@@ -31,10 +35,15 @@ impl Project {
         let settings =
             root.as_ref().map_or(Ok(Settings::default()), |root| Settings::read(&root.join(SETTINGS_FILE)))?;
         let data_folder = match root.as_ref().zip(settings.data.as_ref()) {
-            Some((root, data)) => inside(root, data)?,
-            None => users_data_folder()?,
+            Some((root, data)) => inside(root, &data.join(LIBRARY)).and(inside(root, data))?,
+            None => users_data_folder(),
         };
         Ok(Self { root, settings, data_folder })
+    }
+
+    /// For a project whose settings cannot be read.
+    pub fn with_defaults(root: Option<PathBuf>) -> Self {
+        Self { root, settings: Settings::default(), data_folder: users_data_folder() }
     }
 
     pub fn root(&self) -> Option<&Path> {
@@ -57,25 +66,44 @@ impl Project {
     }
 
     pub fn library_folder(&self) -> PathBuf {
-        self.data_folder.join("library")
+        self.data_folder.join(LIBRARY)
+    }
+
+    pub fn library(&self) -> Result<Library> {
+        Library::open(&self.library_folder())
+    }
+
+    pub fn vocabulary(&self) -> Result<Vocabulary> {
+        Ok(postil_mesh::builtin())
+    }
+
+    /// Puts a text where an editor can open it. Such files can be deleted at any time.
+    pub fn generated_file(&self, name: &Path, text: &str) -> Result<PathBuf> {
+        let path = self.data_folder.join("generated").join(name);
+        if let (Some(root), Some(_)) = (&self.root, &self.settings.data) {
+            inside(root, &path)?;
+        }
+        if !std::fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
+            postil_files::write_atomically(&path, |out| out.write_all(text.as_bytes()))?;
+        }
+        Ok(path)
     }
 }
 
-fn users_data_folder() -> Result<PathBuf> {
-    if let Some(home) = std::env::var_os("POSTIL_HOME").filter(|home| !home.is_empty()) {
-        return std::path::absolute(&home).at(Path::new(&home));
-    }
-    let folders = etcetera::choose_base_strategy().map_err(|_| "there is no home folder, so set this variable");
-    Ok(folders.at(Path::new("POSTIL_HOME"))?.data_dir().join("postil"))
+fn users_data_folder() -> PathBuf {
+    let chosen = std::env::var_os("POSTIL_HOME").and_then(|home| std::path::absolute(home).ok());
+    let usual = || etcetera::choose_base_strategy().ok().map(|folders| folders.data_dir().join("postil"));
+    chosen.or_else(usual).unwrap_or_else(|| ".postil".into())
 }
 
-/// A path from a project's settings, which may be a stranger's: neither `..` nor a link leads it out of the project.
-pub(crate) fn inside(root: &Path, relative: &Path) -> Result<PathBuf> {
-    let path = root.join(relative);
-    let is_plain = relative.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+/// A path that a project names, which may be a stranger's: neither `..` nor a link leads it out of the project.
+pub(crate) fn inside(root: &Path, named: &Path) -> Result<PathBuf> {
+    let path = root.join(named);
     let existing = path.ancestors().find(|part| part.symlink_metadata().is_ok()).unwrap_or(root);
+    let mut to_be_made = path.components().skip(existing.components().count());
+    let is_plain = to_be_made.all(|part| matches!(part, Component::Normal(_)));
     if is_plain && existing.canonicalize().at(existing)?.starts_with(root.canonicalize().at(root)?) {
         return Ok(path);
     }
-    Err(FileError::new(root.join(SETTINGS_FILE), format!("{} is outside the project", relative.display())))
+    Err(FileError::new(root.join(SETTINGS_FILE), format!("{} is outside the project", named.display())))
 }

@@ -47,6 +47,21 @@ pub fn source(record: &Record) -> String {
     parts.concat().trim_end_matches(['.', ' ']).to_owned()
 }
 
+/// `Swanson 1986`, or with no author, `PMID 3797213, 1986`.
+pub fn author_and_year(record: &Record) -> String {
+    let name = record.authors.first().map(|author| author.family.clone());
+    let name = name.or(record.pmid.map(|pmid| format!("PMID {pmid},"))).unwrap_or_else(|| "Anon.".into());
+    format!("{name} {}", number(record.issue_year.or(record.year))).trim_end_matches([' ', ',']).to_owned()
+}
+
+/// A reference as a list of them prints it.
+pub fn plain(record: &Record) -> String {
+    let pmid = record.pmid.map(|pmid| format!("PMID: {pmid}"));
+    let id = pmid.or(record.doi.as_ref().map(|doi| format!("doi:{doi}"))).unwrap_or_default();
+    let parts = [short_authors(record), record.title.trim_end_matches('.').to_owned(), source(record), id];
+    parts.iter().filter(|part| !part.is_empty()).map(|part| format!("{part}.")).collect::<Vec<_>>().join(" ")
+}
+
 fn number(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }

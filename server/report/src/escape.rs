@@ -1,5 +1,23 @@
 //! Makes any text inert in another language.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use postil_text::Markup;
+
+/// Text to be put into a user's document.
+pub fn prose(text: &str, markup: Markup) -> String {
+    match markup {
+        Markup::Plain => text.to_owned(),
+        Markup::Markdown => markdown(text),
+        Markup::Latex => latex(text),
+    }
+}
+
+/// A path or a value in a web address.
+pub fn url(text: &str) -> String {
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-');
+    utf8_percent_encode(text, RESERVED).to_string()
+}
+
 /// One line of Markdown that shows just this text: no link, image, emphasis or HTML.
 pub fn markdown(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());

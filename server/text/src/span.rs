@@ -37,6 +37,11 @@ impl Span {
         self.start < other.end && other.start < self.end
     }
 
+    /// Zero for an offset within it or at its end.
+    pub fn distance_to(self, offset: usize) -> usize {
+        self.start.saturating_sub(offset).max(offset.saturating_sub(self.end))
+    }
+
     /// Whether they overlap or meet, as a cursor at the end of a word does.
     pub fn touches(self, other: Self) -> bool {
         self.start <= other.end && other.start <= self.end

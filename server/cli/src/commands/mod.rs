@@ -1,4 +1,5 @@
 pub(crate) mod check;
+pub(crate) mod demo;
 pub(crate) mod init;
 pub(crate) mod library;
 pub(crate) mod rules;

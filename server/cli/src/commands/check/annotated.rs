@@ -10,7 +10,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Checked;
 
-const WIDTH: usize = 110;
+const WIDTH: usize = 100;
 /// A label or a firing that is longer than this is not quoted.
 const LONGEST_QUOTE: usize = 50;
 

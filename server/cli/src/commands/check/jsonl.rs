@@ -32,10 +32,12 @@ enum Fields<'a> {
     Concept { concept: Cow<'a, str>, name: Cow<'a, str>, category: &'a str, replacement: String },
     Label { label: &'a str, score: f64, rules: Vec<&'a str> },
     Rule { rule: &'a str },
+    Hint { source: Cow<'a, str>, target: Cow<'a, str>, via: Vec<Cow<'a, str>>, message: String, records: usize },
+    Retraction { pmid: Option<u32>, doi: Option<&'a str>, title: &'a str },
 }
 
-fn fields<'a>(detail: &'a Detail) -> Fields<'a> {
-    match detail {
+fn fields<'a>(finding: &'a postil_project::Finding) -> Fields<'a> {
+    match &finding.detail {
         Detail::Concept(concept) => Fields::Concept {
             concept: concept.id(),
             name: concept.name(),
@@ -48,6 +50,14 @@ fn fields<'a>(detail: &'a Detail) -> Fields<'a> {
             rules: label.rules.iter().map(|rule| &*rule.name).collect(),
         },
         Detail::Rule { firing, .. } => Fields::Rule { rule: &firing.rule.name },
+        Detail::Retraction(record) => {
+            Fields::Retraction { pmid: record.pmid, doi: record.doi.as_deref(), title: &record.title }
+        }
+        Detail::Hint { analyser, lead } => {
+            let id = |&concept: &u32| analyser.vocabulary.concept(concept).id();
+            let (source, target, via) = (id(&lead.source), id(&lead.target), lead.via.iter().map(id).collect());
+            Fields::Hint { source, target, via, message: finding.message(), records: analyser.library.len() }
+        }
     }
 }
 
@@ -57,7 +67,7 @@ pub(super) fn write(checked: &Checked, out: &mut Vec<u8>) -> io::Result<()> {
     let findings = checked.findings.iter().map(|finding| {
         let span = checked.local(finding.span);
         let (start, end) = (offsets.to_units(span.start), offsets.to_units(span.end));
-        Finding { kind: finding.kind(), start, end, text: &text[span], fields: fields(&finding.detail) }
+        Finding { kind: finding.kind(), start, end, text: &text[span], fields: fields(finding) }
     });
     serde_json::to_writer(&mut *out, &Row { id: &checked.document.id, findings: findings.collect() })?;
     out.push(b'\n');

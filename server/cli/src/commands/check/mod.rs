@@ -10,7 +10,7 @@ use anyhow::bail;
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use postil_files::{Result, STDIN};
-use postil_project::{Analyser, Analysis, Document, Finding, Kind, Project};
+use postil_project::{Analyser, Analysis, Document, Finding, Input, Kind, Project};
 use postil_text::Span;
 
 use crate::stream::{TASK_BYTES, print_in_order};
@@ -69,7 +69,8 @@ pub(crate) fn check(project: Project, paths: &[PathBuf], kinds: &[Kind], format:
             joined = rows.iter().map(|row| row.text.as_str()).collect::<Vec<_>>().join(" ");
             &joined
         };
-        let analysis = Analysis::new(&analyser, text, rows[0].markup, kinds, None);
+        let analysis =
+            Analysis::new(&analyser, Input { text, markup: rows[0].markup, path: Some(&rows[0].path) }, kinds, None);
         if let Some((_, stopped)) = analysis.stopped().next() {
             return Err(rows[0].error(stopped));
         }

@@ -1,0 +1,3 @@
+//! The models. Numbers in, numbers out: nothing here knows of text, files or vocabularies.
+
+pub mod link;

@@ -1,0 +1,118 @@
+//! Code actions, which every client has.
+
+use std::collections::HashMap;
+
+use postil_project::{Detail, describe};
+use postil_report::{citation, escape};
+use postil_text::Span;
+use postil_vocab::Concept;
+use tower_lsp_server::ls_types::{
+    CodeAction, CodeActionContext, CodeActionDisabled, CodeActionKind, CodeActionOrCommand, CodeActionTriggerKind,
+    Range, TextEdit, WorkspaceEdit,
+};
+
+use crate::commands::Action;
+use crate::document::View;
+
+/// A selection of a whole document must not fill the menu.
+const MOST_OF_A_KIND: usize = 4;
+const RELATED_PAPERS: usize = 5;
+const LONGEST_TITLE: usize = 70;
+
+pub(crate) fn at(view: &View, range: Range, context: &CodeActionContext) -> Vec<CodeActionOrCommand> {
+    let span = view.text().span(range);
+    let mut findings = view.findings_at(span);
+    findings.sort_by_key(|finding| (finding.kind(), finding.span.len()));
+    let mut actions: Vec<CodeAction> = Vec::new();
+    for finding in findings.chunk_by(|a, b| a.kind() == b.kind()).flat_map(|same| same.iter().take(MOST_OF_A_KIND)) {
+        match &finding.detail {
+            Detail::Concept(concept) => actions.extend(replacements(view, finding.span, *concept)),
+            Detail::Hint { analyser, lead } => {
+                let title = format!("Open the evidence for {}", analyser.vocabulary.concept(lead.target).name());
+                actions.push(command(view, title, Action::evidence(analyser, lead)));
+            }
+            Detail::Rule { firing, .. } => {
+                actions.push(command(view, format!("Go to rule {}", firing.rule.name), Action::rule(&firing.rule)))
+            }
+            Detail::Label { .. } | Detail::Retraction(_) => {}
+        }
+    }
+    // VS Code asks whenever the cursor moves, which is too often to search the library.
+    if context.trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC) {
+        actions.extend(citations(view, span));
+    }
+    let is_wanted = |action: &CodeAction| {
+        let kind = action.kind.as_ref().map_or("", CodeActionKind::as_str);
+        context.only.as_ref().is_none_or(|only| only.iter().any(|wanted| kind.starts_with(wanted.as_str())))
+    };
+    let mut titles = rustc_hash::FxHashSet::default();
+    actions
+        .into_iter()
+        .filter(|action| is_wanted(action) && titles.insert(action.title.clone()))
+        .map(Into::into)
+        .collect()
+}
+
+fn titled(title: String) -> CodeAction {
+    CodeAction { title, kind: Some(CodeActionKind::QUICKFIX), ..Default::default() }
+}
+
+fn command(view: &View, title: String, action: Action) -> CodeAction {
+    CodeAction { command: Some(action.command(title.clone(), view)), ..titled(title) }
+}
+
+fn edit(view: &View, title: String, edits: impl IntoIterator<Item = (Span, String)>) -> CodeAction {
+    let edits = edits.into_iter().map(|(span, text)| TextEdit::new(view.text().range(span), text)).collect();
+    CodeAction { edit: Some(WorkspaceEdit::new(HashMap::from([(view.uri.clone(), edits)]))), ..titled(title) }
+}
+
+fn replacements(view: &View, here: Span, concept: Concept) -> Vec<CodeAction> {
+    let source = &view.text().source;
+    let everywhere =
+        view.analysis.mentions.iter().filter(|mention| mention.concept == concept.number()).map(|mention| mention.span);
+    let everywhere: Vec<Span> = everywhere.collect();
+    let mut actions = Vec::new();
+    for text in [concept.name().into_owned(), concept.id().into_owned(), concept.replacement()] {
+        let escaped = escape::prose(&text, view.markup);
+        let replace = |&span: &Span| view.analysis.prose.replacement(source, span, &escaped);
+        if source[here] != text {
+            actions.push(edit(view, format!("Replace with {text}"), [replace(&here)]));
+        }
+        if everywhere.len() > 1 {
+            let mut edits: Vec<_> = everywhere.iter().map(replace).collect();
+            edits.dedup_by(|next, last| next.0.overlaps(last.0));
+            actions.push(edit(view, format!("Replace all {} with {text}", edits.len()), edits));
+        }
+    }
+    actions
+}
+
+/// Papers that are related to the sentence at the cursor, or to the sentences of a selection.
+fn citations(view: &View, span: Span) -> Vec<CodeAction> {
+    let last_character = span.start + view.text().source[span].trim_end().len();
+    let Some(last) = view.analysis.sentence_at(last_character) else { return Vec::new() };
+    let about = Span::new(
+        view.analysis.sentence_at(span.start).map_or(span.start, |first| first.start).min(last.start),
+        last.end,
+    );
+    let related = view.analysis.related_papers(about, RELATED_PAPERS);
+    let action = |record: &postil_library::Record| {
+        let title = format!(
+            "Cite {}: {}",
+            citation::author_and_year(record),
+            describe::shortened(&record.title, LONGEST_TITLE)
+        );
+        match view.analyser().cite(view.input(), last, record) {
+            Ok(insertion) => CodeAction {
+                command: insertion
+                    .entry
+                    .map(|entry| Action::AddReference(entry).command("Add to the bibliography".into(), view)),
+                ..edit(view, title, insertion.edits.into_iter().map(|(at, text)| (Span::new(at, at), text)))
+            },
+            Err(error) => {
+                CodeAction { disabled: Some(CodeActionDisabled { reason: error.to_string() }), ..titled(title) }
+            }
+        }
+    };
+    related.iter().map(action).collect()
+}

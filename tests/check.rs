@@ -1,0 +1,146 @@
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use insta::assert_snapshot;
+use serde_json::{Value, json};
+
+use crate::support::{ABSTRACT, Scratch};
+
+fn findings(scratch: &Scratch, name: &str, kind: &str) -> Vec<Value> {
+    scratch.rows(&["check", name, "--only", kind, "--format", "jsonl"])[0]["findings"].as_array().unwrap().clone()
+}
+
+#[test]
+fn the_demo_shows_every_kind_of_finding_on_one_screen() {
+    let scratch = Scratch::new();
+    let screen = scratch.run(&["demo"]);
+    assert_snapshot!(screen, @"");
+    assert!(screen.lines().count() <= 36 && screen.lines().all(|line| line.chars().count() <= 100));
+
+    scratch.write("postil-demo/notes/clinic.txt", "mine");
+    assert_eq!(scratch.run(&["demo"]), screen);
+    assert_eq!(scratch.read("postil-demo/notes/clinic.txt"), "mine");
+    assert!(scratch.fail(&["demo", "."]).contains("holds other files"));
+    assert!(!scratch.path(".home/library").exists(), "the user's own library is left alone");
+}
+
+#[test]
+fn offsets_are_code_points_of_the_source() {
+    let scratch = Scratch::with_library();
+    let text = format!("😀 β\r\n\r\n**heart** failure\r\n\r\n{ABSTRACT}");
+    scratch.write("a.md", &text);
+    let characters: Vec<char> = text.chars().collect();
+    for kind in ["concept", "label", "rule", "hint"] {
+        let found = findings(&scratch, "a.md", kind);
+        assert!(!found.is_empty(), "{kind}");
+        for finding in found {
+            let span = finding["start"].as_u64().unwrap() as usize..finding["end"].as_u64().unwrap() as usize;
+            assert_eq!(
+                (&finding["kind"], &finding["text"]),
+                (&json!(kind), &json!(String::from_iter(&characters[span])))
+            );
+        }
+    }
+    assert_snapshot!(findings(&scratch, "a.md", "concept")[0], @"");
+    assert_snapshot!(findings(&scratch, "a.md", "hint")[0], @"");
+}
+
+#[test]
+fn a_hint_goes_once_any_paper_links_its_ends() {
+    for linking in [
+        "MH  - Migraine Disorders",
+        "MH  - Migraine with Aura",
+        "MH  - Migraine Disorders\nPT  - Retracted Publication",
+    ] {
+        let scratch = Scratch::with_library();
+        scratch.write("a.txt", "Migraine recurs.");
+        assert_eq!(findings(&scratch, "a.txt", "hint")[0]["target"], "MESH:D008274");
+        scratch.write("later.nbib", format!("PMID- 999\nDP  - 1988\nTI  - Linked.\nMH  - Magnesium\n{linking}\n"));
+        scratch.run(&["library", "add", "later.nbib"]);
+        assert_eq!(findings(&scratch, "a.txt", "hint"), [] as [Value; 0], "{linking}");
+    }
+}
+
+#[test]
+fn files_as_people_save_them_give_the_clean_result() {
+    let scratch = Scratch::new();
+    let text = "# Notes\n\nAspirin may ease heart\nfailure.\n";
+    let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    scratch.write("clean.md", text);
+    scratch.write("Saved É.MD", format!("\u{feff}{}", text.replace('\n', "\r\n")));
+    scratch.write("wide.md", utf16);
+    let margin = |name: &str| scratch.run(&["check", name]).replace(name, "");
+    assert!(margin("clean.md").contains("meshd006333"));
+    assert_eq!([margin("Saved É.MD"), margin("wide.md")], [margin("clean.md"), margin("clean.md")]);
+}
+
+#[test]
+fn bad_input_is_named_and_the_rest_is_done() {
+    let scratch = Scratch::new();
+    scratch.write("notes/a.jsonl", "{\"id\": 7, \"text\": \"aspirin\"}\n\n{\"id\": 8}\n{\"text\": \"x\"}");
+    scratch.write("notes/b.txt", b"fine\nSj\xf6gren");
+    scratch.write("notes/c.txt", "morphine");
+    scratch.write("notes/picture.png", b"\x89PNG");
+    let done = scratch.command(&["check", "notes", "notes/picture.png", "--format", "jsonl"]).output().unwrap();
+    let rows = serde_json::Deserializer::from_slice(&done.stdout).into_iter::<Value>();
+    let ids: Vec<_> = rows.map(|row| row.unwrap()["id"].to_string().replace("\\\\", "/")).collect();
+    assert_eq!((done.status.code(), ids.join(" ")), (Some(1), r#"7 "notes/a.jsonl:4" "notes/c.txt""#.into()));
+    assert_snapshot!(String::from_utf8(done.stderr).unwrap().replace('\\', "/"), @"");
+}
+
+#[test]
+fn rows_keep_their_order_on_any_number_of_threads() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "rows.jsonl",
+        (0..600).map(|id| format!("{}\n", json!({ "id": id, "text": ABSTRACT.repeat(id % 3) }))).collect::<String>(),
+    );
+    let rows = |threads| scratch.rows(&["check", "rows.jsonl", "--format", "jsonl", "--threads", threads]);
+    assert!(rows("4").iter().map(|row| row["id"].as_u64().unwrap()).eq(0..600));
+    assert_eq!(rows("4"), rows("1"));
+}
+
+#[test]
+fn a_row_from_a_pipe_is_answered_before_the_next_comes() {
+    let scratch = Scratch::new();
+    let mut command = scratch.command(&["check", "-", "--format", "jsonl"]);
+    let mut filter = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut answers = BufReader::new(filter.stdout.take().unwrap()).lines();
+    for drug in ["Aspirin", "Morphine"] {
+        writeln!(filter.stdin.as_mut().unwrap(), "{}", json!({ "id": 1, "text": drug })).unwrap();
+        assert!(answers.next().unwrap().unwrap().contains(&format!(r#""name":"{drug}""#)));
+    }
+    assert!(filter.wait().unwrap().success());
+}
+
+#[test]
+fn rows_of_one_doc_are_read_together() {
+    let scratch = Scratch::new();
+    let rows = [("a", "We saw heart failure (XQF)."), ("a", "Then XQF eased."), ("b", "Then XQF eased.")];
+    scratch.write(
+        "rows.jsonl",
+        rows.map(|(doc, text)| format!("{}\n", json!({ "id": 1, "doc": doc, "text": text }))).concat(),
+    );
+    let found = scratch.rows(&["check", "rows.jsonl", "--only", "concept", "--format", "jsonl"]);
+    assert_eq!(
+        (&found[1]["findings"][0]["start"], &found[1]["findings"][0]["name"]),
+        (&json!(5), &json!("Heart Failure"))
+    );
+    assert_eq!(found[2]["findings"], json!([]));
+}
+
+#[test]
+fn settings_cannot_lead_outside_their_project() {
+    let scratch = Scratch::new();
+    scratch.write("a.txt", "aspirin");
+    for (settings, message) in [
+        ("data = \"../elsewhere\"", "outside the project"),
+        ("packs = [\"../other.jape\"]", "outside the project"),
+        ("packs = [\"abstract\"]", "there is no pack abstract"),
+        ("\nfour = [\"writing\"]", "postil.toml:2: unknown field `four`"),
+    ] {
+        scratch.write("postil.toml", settings);
+        let said = scratch.fail(&["check", "a.txt"]);
+        assert!(said.contains(message), "{said}");
+    }
+}

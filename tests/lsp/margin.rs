@@ -1,0 +1,117 @@
+//! What a writer sees and can do.
+
+use insta::assert_snapshot;
+use serde_json::{Value, json};
+
+use super::client::{Client, edited, position, position_of, underlined, uri};
+use crate::support::{ABSTRACT, Scratch};
+
+fn shown_file(scratch: &Scratch, address: &Value) -> String {
+    scratch.read(address.as_str().unwrap().strip_prefix(&uri(&scratch.path(""))).unwrap())
+}
+
+#[test]
+fn the_margin_shows_what_the_project_is_for() {
+    for (settings, expected) in [
+        ("", vec![("concept", 4), ("hint", 3)]),
+        ("for = [\"annotating\", \"rules\"]", vec![("label", 3), ("rule", 4)]),
+        ("[show]\nconcept = \"off\"\nhint = \"warning\"\nrule = \"error\"", vec![("hint", 2), ("rule", 1)]),
+    ] {
+        let scratch = Scratch::with_library();
+        scratch.write("postil.toml", settings);
+        let (mut client, file) =
+            (Client::with(&scratch, json!({ "textDocument": { "diagnostic": {} } })), uri(&scratch.path("a.md")));
+        assert!(client.capabilities["diagnosticProvider"].is_object());
+        client.open_quietly(&file, ABSTRACT);
+        let report = client.request("textDocument/diagnostic", json!({ "textDocument": { "uri": file } }));
+        let shown = report["items"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|item| (item["code"].as_str().unwrap(), item["severity"].as_u64().unwrap()));
+        assert_eq!(shown.collect::<std::collections::BTreeSet<_>>().into_iter().collect::<Vec<_>>(), expected);
+    }
+}
+
+#[test]
+fn a_pulling_client_is_told_when_its_hints_arrive() {
+    let capabilities =
+        json!({ "textDocument": { "diagnostic": {} }, "workspace": { "diagnostics": { "refreshSupport": true } } });
+    let scratch = Scratch::with_library();
+    let mut client = Client::with(&scratch, capabilities);
+    client.open_quietly("untitled:1", ABSTRACT);
+    loop {
+        client.wait_for(|message| message["method"] == "workspace/diagnostic/refresh");
+        let report = client.request("textDocument/diagnostic", json!({ "textDocument": { "uri": "untitled:1" } }));
+        if underlined(ABSTRACT, report["items"].as_array().unwrap(), "hint") == ["migraine"] {
+            break;
+        }
+    }
+}
+
+#[test]
+fn hints_come_with_a_library_and_without_a_restart() {
+    let scratch = Scratch::new();
+    let mut client = Client::start(&scratch);
+    assert!(underlined(ABSTRACT, &client.open("untitled:1", ABSTRACT), "hint").is_empty());
+    assert!(client.hover("untitled:1", position_of(ABSTRACT, "migraine")).contains("postil library add"));
+
+    scratch.add_library();
+    client.diagnostics_with("untitled:1", "hint");
+    assert_snapshot!(client.hover("untitled:1", position_of(ABSTRACT, "migraine")).split("Rule [").next().unwrap(), @"");
+}
+
+#[test]
+fn lenses_sum_up_an_abstract_and_open_a_hints_evidence() {
+    let scratch = Scratch::with_library();
+    let mut client = Client::start(&scratch);
+    client.open("untitled:1", ABSTRACT);
+    let lenses = client.request("textDocument/codeLens", json!({ "textDocument": { "uri": "untitled:1" } }));
+    let titles: Vec<_> =
+        lenses.as_array().unwrap().iter().map(|lens| lens["command"]["title"].as_str().unwrap()).collect();
+    assert_snapshot!(titles.join("\n"), @"");
+    let page = client.execute(&lenses[1]);
+    assert_snapshot!(shown_file(&scratch, &page), @"");
+    let action = client.action("untitled:1", position_of(ABSTRACT, "migraine"), "Open the evidence");
+    assert_eq!(client.execute(&action), page);
+}
+
+#[test]
+fn a_concept_is_replaced_here_or_everywhere() {
+    let text = "In **heart** failure, *cardiac failure* is heart failure.";
+    let mut client = Client::start(&Scratch::new());
+    client.open("file:///a.md", text);
+    for (title, expected) in [
+        ("Replace with Heart Failure", "In Heart Failure, *cardiac failure* is heart failure."),
+        ("Replace with meshd006333", "In meshd006333, *cardiac failure* is heart failure."),
+        ("Replace all 3 with MESH:D006333", "In MESH:D006333, *MESH:D006333* is MESH:D006333."),
+    ] {
+        assert_eq!(edited(text, &client.action("file:///a.md", position(0, 6), title)), expected);
+    }
+}
+
+#[test]
+fn a_firing_leads_to_its_rule_even_a_built_in_one() {
+    let scratch = Scratch::new();
+    let mut client = Client::with(&scratch, json!({ "window": { "showDocument": { "support": true } } }));
+    client.open("untitled:1", "It may work.");
+    let action = client.action("untitled:1", position(0, 4), "Go to rule HedgingMay");
+    client.execute(&action);
+    let shown = client.wait_for(|message| message["method"] == "window/showDocument")["params"].take();
+    let line = shown["selection"]["start"]["line"].as_u64().unwrap() as usize;
+    assert_eq!(shown_file(&scratch, &shown["uri"]).lines().nth(line), Some("Rule: HedgingMay"));
+}
+
+#[test]
+fn a_title_stays_text_in_a_hover() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "a.nbib",
+        "PMID- 1\nDP  - 2001\nTI  - x](command:quit) <img src=x> *y* https://example.org\nMH  - Aspirin\n",
+    );
+    scratch.run(&["library", "add", "a.nbib"]);
+    let mut client = Client::start(&scratch);
+    client.open("untitled:1", "aspirin");
+    let hover = client.hover("untitled:1", position(0, 0));
+    assert!(hover.contains(r"[x\](command:quit) \<img src=x\> \*y\* https\://example.org]("), "{hover}");
+}

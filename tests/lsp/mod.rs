@@ -1,0 +1,4 @@
+mod citations;
+mod client;
+mod failures;
+mod margin;
