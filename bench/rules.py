@@ -47,7 +47,9 @@ def run_gate(rows: Path, steps: list[Path | str], passes: int = 1) -> tuple[Path
         f"--add-opens=java.base/java.{package}=ALL-UNNAMED" for package in ("util", "lang", "lang.reflect", "text")
     ]
     java = ["java", *opens, "-Djava.awt.headless=true", "-cp", f"{GATE}/*", str(ROOT / "bench/gate/RunGate.java")]
-    done = subprocess.run([*java, GATE / "annie", rows, made, str(passes), *steps], capture_output=True, text=True)
+    done = subprocess.run(
+        [*java, GATE / "annie", rows, made, str(passes), *steps], capture_output=True, text=True, check=False
+    )
     if done.returncode:
         sys.exit(f"GATE failed:\n{done.stderr[-2000:]}")
     return made, float(done.stdout.split()[-1])
@@ -59,7 +61,7 @@ def run_postil(rows: Path, rules: Path, *options: str) -> tuple[Path, float]:
     command = ["taskset", "-c", core, POSTIL, "rules", "run", str(rules), str(rows), "--format", "jsonl", *options]
     with made.open("wb") as out:
         start = time.perf_counter()
-        done = subprocess.run(command, stdout=out, stderr=subprocess.PIPE, text=True)
+        done = subprocess.run(command, stdout=out, stderr=subprocess.PIPE, text=True, check=False)
         seconds = time.perf_counter() - start
     if done.returncode:
         sys.exit(f"Postil failed:\n{done.stderr[-2000:]}")
