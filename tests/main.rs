@@ -5,3 +5,4 @@ mod init;
 mod lsp;
 mod rules;
 mod support;
+mod vocab;

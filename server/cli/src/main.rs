@@ -40,6 +40,9 @@ enum Command {
     /// Check and run JAPE rules
     #[command(subcommand)]
     Rules(commands::rules::Command),
+    /// Look up, add and train vocabularies
+    #[command(subcommand)]
+    Vocab(commands::vocab::Command),
 }
 
 fn run(arguments: Arguments) -> anyhow::Result<()> {
@@ -56,6 +59,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         Command::Init(arguments) => commands::init::run(arguments),
         Command::Library(command) => commands::library::run(command),
         Command::Rules(command) => commands::rules::run(command),
+        Command::Vocab(command) => commands::vocab::run(command),
     }
 }
 

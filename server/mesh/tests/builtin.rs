@@ -22,8 +22,13 @@ fn every_heading_finds_its_own_descriptor() {
 }
 
 #[test]
-fn follows_abbreviations() {
-    let (vocabulary, text) = (builtin(), "Heart failure (HF) is common. HF responds to fish oils.");
-    let found: Vec<_> = vocabulary.find(text).iter().map(|m| vocabulary.concept(m.concept).name()).collect();
-    assert_eq!(found, ["Heart Failure", "Heart Failure", "Heart Failure", "Fish Oils"]);
+fn common_names_and_retired_ids_resolve() {
+    let vocabulary = builtin();
+    assert_eq!(vocabulary.problems(), []);
+    let replacement = |name| vocabulary.lookup(name).unwrap().replacement();
+    assert_eq!(
+        ["cancer", "Raynaud's phenomenon", "CDK4", "mouse", "rs4680"].map(replacement),
+        ["meshd009369", "meshd011928", "ncbigene1019", "ncbitaxon10090", "snprs4680"]
+    );
+    assert_eq!(vocabulary.resolve("MESH:C076029", "olanzapine").unwrap().id(), "MESH:D000077152");
 }

@@ -74,7 +74,7 @@ impl Project {
     }
 
     pub fn vocabulary(&self) -> Result<Vocabulary> {
-        Ok(postil_mesh::builtin())
+        postil_mesh::in_force(self.data_folder(), self.root())
     }
 
     /// Puts a text where an editor can open it. Such files can be deleted at any time.

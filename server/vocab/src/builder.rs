@@ -6,9 +6,10 @@ use postil_files::{ImageWriter, RaggedBuilder};
 use rustc_hash::FxHashMap;
 
 use crate::Category;
+use crate::derive::{derived_terms, near_keys};
 use crate::layer::{FORMAT, id_key};
 use crate::terms::{TermsBuilder, rank};
-use crate::words::{self, Word, words};
+use crate::words::{self, is_acronym, words};
 
 /// Where a vocabulary came from.
 #[derive(Debug, Clone)]
@@ -81,21 +82,28 @@ impl Builder {
 
     fn add_term(&mut self, term: &str, record: &Record, rank: u8) {
         self.fingerprint = words::extend(self.fingerprint, words::hash(term.as_bytes()));
-        let is_symbol = matches!(record.category, Some(Category::Gene | Category::CellLine)) && !term.contains(' ');
-        let mut add = |term: &str, rank| {
-            let words = words(term);
-            self.terms.add(&words, self.records.len() as u32, rank, is_symbol || is_acronym(&words));
-        };
         if !term.contains(", ") {
-            return add(term, rank);
+            return self.add_wording(term, record, rank);
         }
-        add(term, rank::INVERTED);
+        self.terms.add(&words(term), self.records.len() as u32, rank::INVERTED, false);
         // "Ackr1 protein, mouse" and "acetic acid, (R)-isomer" have no natural order.
         if term.len() < 60 && !term.contains(" protein, ") && !term.contains('(') {
-            add(
-                &term.rsplit(", ").collect::<Vec<_>>().join(" "),
-                if rank == rank::HEADING { rank } else { rank::DERIVED },
-            );
+            let natural = term.rsplit(", ").collect::<Vec<_>>().join(" ");
+            self.add_wording(&natural, record, if rank == rank::HEADING { rank } else { rank::DERIVED });
+        }
+    }
+
+    fn add_wording(&mut self, term: &str, record: &Record, rank: u8) {
+        let number = self.records.len() as u32;
+        let is_symbol = matches!(record.category, Some(Category::Gene | Category::CellLine)) && !term.contains(' ');
+        let own = words(term);
+        self.terms.add(&own, number, rank, is_symbol || is_acronym(&own));
+        for (derived, rank) in derived_terms(term, &own, record.category) {
+            let derived = words(&derived);
+            self.terms.add(&derived, number, rank, is_symbol || is_acronym(&derived));
+        }
+        if own.len() == 1 && matches!(record.category, Some(Category::Disease | Category::Chemical)) {
+            near_keys(term).for_each(|key| self.terms.add_key(key, number, rank::NEAR));
         }
     }
 
@@ -107,7 +115,7 @@ impl Builder {
         let ids = records.iter().map(|record| record.id.as_str()).zip(0..);
         let numbers: FxHashMap<&str, u32> = ids.chain(trees.iter().copied()).collect();
 
-        let (mut parents, mut categories) = (RaggedBuilder::default(), Vec::new());
+        let (mut parents, mut categories, mut branches) = (RaggedBuilder::default(), Vec::new(), Vec::new());
         for record in records {
             let by_tree = record.trees.iter().filter_map(|tree| Some(tree.rsplit_once('.')?.0));
             let named = record.parents.iter().map(String::as_str);
@@ -115,6 +123,12 @@ impl Builder {
             own.sort_unstable();
             own.dedup();
             parents.push(&own);
+            let tree = record.trees.first().or_else(|| records[*own.first()? as usize].trees.first());
+            branches.push(
+                [3, 7, 11].map(|length| {
+                    tree.map_or(0, |tree| words::hash(&tree.as_bytes()[..length.min(tree.len())]) as u16)
+                }),
+            );
             let inherited = || inherited_category(own.iter().filter_map(|&parent| records[parent as usize].category));
             categories.push(record.category.unwrap_or_else(inherited) as u8);
         }
@@ -128,6 +142,7 @@ impl Builder {
         image.ragged("trees", &texts(records.iter().map(|record| record.trees.join(" "))))?;
         image.column("taxa", &records.iter().map(|record| record.taxon.unwrap_or(0)).collect::<Vec<_>>())?;
         image.column("categories", &categories)?;
+        image.column("branches", &branches)?;
         image.ragged("parents", &parents)?;
         image.ragged("sorted trees", &texts(trees.iter().map(|(tree, _)| tree)))?;
         image.column("tree owners", &trees.iter().map(|&(_, owner)| owner).collect::<Vec<_>>())?;
@@ -147,11 +162,6 @@ fn inherited_category(parents: impl Iterator<Item = Category>) -> Category {
         Some(Category::DrugClass) => Category::Chemical,
         category => category.unwrap_or(Category::Other),
     }
-}
-
-pub(crate) fn is_acronym(words: &[Word]) -> bool {
-    let (letters, capitals) = (words::letters(words), words::capitals(words));
-    letters <= 6 && (capitals * 2 >= letters || words.iter().any(|word| word.form.capitals > 1))
 }
 
 fn texts(rows: impl IntoIterator<Item = impl AsRef<str>>) -> RaggedBuilder<u8> {

@@ -81,6 +81,11 @@ impl Category {
         NAMES[self as usize].1
     }
 
+    /// The two categories that are found inside other mentions too.
+    pub(crate) fn is_clinical(self) -> bool {
+        matches!(self, Disease | Chemical)
+    }
+
     pub(crate) fn from_byte(byte: u8) -> Self {
         NAMES.get(usize::from(byte)).map_or(Other, |&(category, _)| category)
     }

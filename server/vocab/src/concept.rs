@@ -44,7 +44,18 @@ impl<'a> Concept<'a> {
 
     #[inline]
     pub fn category(self) -> Category {
-        self.stored().map_or(Category::Variant, |(layer, at)| Category::from_byte(layer.categories[at]))
+        let stored =
+            || self.stored().map_or(Category::Variant, |(layer, at)| Category::from_byte(layer.categories[at]));
+        self.vocabulary.0.categories.get(&self.number).copied().unwrap_or_else(stored)
+    }
+
+    /// As a file of terms names it.
+    pub(crate) fn reference(self) -> String {
+        format!("{} {}", self.id(), self.name().replace(['|', '\n'], " "))
+    }
+
+    pub(crate) fn branch(self) -> [u16; 3] {
+        self.stored().map_or([0; 3], |(layer, at)| layer.branches[at])
     }
 
     /// MeSH tree numbers. A supplementary record has none: see [`parents`](Self::parents).

@@ -1,16 +1,18 @@
 //! One vocabulary's image, opened.
 
+use std::ops::Deref;
 use std::path::Path;
 
 use postil_files::{Column, Format, Image, Ragged, Result};
 
 use crate::terms::Terms;
-use crate::words;
+use crate::{Builder, words};
 
 /// The version also covers how words are folded and hashed.
-pub(crate) const FORMAT: Format = Format { name: "vocabulary", version: 1 };
+pub(crate) const FORMAT: Format = Format { name: "vocabulary", version: 2 };
 
 /// Concepts are numbered from zero within a layer.
+#[derive(Clone)]
 pub struct Layer {
     source: Ragged<u8>,
     pub(crate) fingerprint: u64,
@@ -20,6 +22,8 @@ pub struct Layer {
     pub(crate) trees: Ragged<u8>,
     pub(crate) taxa: Column<u32>,
     pub(crate) categories: Column<u8>,
+    /// Hashes of the three top levels of a concept's first tree, for the weights.
+    pub(crate) branches: Column<[u16; 3]>,
     pub(crate) parents: Ragged<u32>,
     sorted_trees: Ragged<u8>,
     tree_owners: Column<u32>,
@@ -36,6 +40,15 @@ impl Layer {
         Self::read(&Image::from_bytes(bytes, Path::new("the built-in vocabulary"), FORMAT)?)
     }
 
+    pub(crate) fn built(builder: Builder) -> Self {
+        let mut bytes = Vec::new();
+        builder.write(&mut bytes).expect("writing to memory cannot fail");
+        let mut aligned = vec![0; bytes.len() / 8];
+        bytemuck::cast_slice_mut(&mut aligned).copy_from_slice(&bytes);
+        let image = Image::from_bytes(Aligned(aligned), Path::new(""), FORMAT);
+        image.and_then(|image| Self::read(&image)).expect("the builder has just written this image")
+    }
+
     fn read(image: &Image) -> Result<Self> {
         Ok(Self {
             source: image.ragged("source")?,
@@ -46,6 +59,7 @@ impl Layer {
             trees: image.ragged("trees")?,
             taxa: image.column("taxa")?,
             categories: image.column("categories")?,
+            branches: image.column("branches")?,
             parents: image.ragged("parents")?,
             sorted_trees: image.ragged("sorted trees")?,
             tree_owners: image.column("tree owners")?,
@@ -78,6 +92,16 @@ impl Layer {
         };
         &self.tree_owners
             [first_where(&|tree| tree >= prefix)..first_where(&|tree| tree > prefix && !tree.starts_with(prefix))]
+    }
+}
+
+struct Aligned(Vec<u64>);
+
+impl Deref for Aligned {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.0)
     }
 }
 

@@ -19,6 +19,26 @@ const PLURALS: [(&str, &str); 9] = [
     ("omata", "oma"),
     ("ae", "a"),
 ];
+/// Endings of stems, and what is left of each. The first that fits applies.
+const ADJECTIVES: [(&str, &str); 17] = [
+    ("icity", ""),
+    ("oidism", "oid"),
+    ("ism", ""),
+    ("itis", "it"),
+    ("itic", "it"),
+    ("matous", "ma"),
+    ("matic", "ma"),
+    ("ptic", "ps"),
+    ("plastic", "plas"),
+    ("tic", "s"),
+    ("sis", "s"),
+    ("sion", "s"),
+    ("siv", "s"),
+    ("ical", ""),
+    ("ic", ""),
+    ("ia", ""),
+    ("y", ""),
+];
 const BRITISH: [(&str, &str); 6] =
     [("ae", "e"), ("oe", "e"), ("our", "or"), ("ph", "f"), ("isation", "ization"), ("leuc", "leuk")];
 
@@ -58,6 +78,12 @@ pub(crate) fn stem(plain: &str) -> String {
         }
     }
     stem
+}
+
+/// What a stem shares with its adjective: "necrosis" with "necrotic".
+pub(crate) fn root(stem: &str) -> String {
+    let rewritten = ADJECTIVES.iter().find_map(|&(ending, root)| Some(format!("{}{root}", stem.strip_suffix(ending)?)));
+    rewritten.filter(|root| stem.len() > 5 && root.len() > 3).unwrap_or_else(|| stem.to_owned())
 }
 
 fn singular(word: &str) -> String {

@@ -15,9 +15,12 @@ pub(crate) mod rank {
     pub(crate) const SUPPLEMENTARY_ENTRY: u8 = 3;
     /// Made from a term by rule.
     pub(crate) const DERIVED: u8 = 4;
+    /// Without its salt, or a word such as "compound".
+    pub(crate) const SHORTENED: u8 = 5;
     /// Found by name, but never in running text: "Neoplasms, Gingival".
-    pub(crate) const INVERTED: u8 = 5;
-    pub(crate) const ID: u8 = 6;
+    pub(crate) const INVERTED: u8 = 6;
+    pub(crate) const ID: u8 = 7;
+    pub(crate) const NEAR: u8 = 8;
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
@@ -28,11 +31,33 @@ pub(crate) struct Term {
     pub rank: u8,
     /// For an acronym, how many capitals a mention must have. Zero lets any case pass.
     pub capitals: u8,
-    pub spelling: u16,
+    wording: [u8; 2],
     pub concept: u32,
 }
 
+/// How closely a phrase follows a term that has its key.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fit {
+    Exact,
+    Inflected,
+    /// With a synonym or an adjective in place of a word.
+    Reworded,
+}
+
 impl Term {
+    pub(crate) fn new(words: &[Word], concept: u32, rank: u8, is_acronym: bool) -> Self {
+        let capitals = if is_acronym { words::capitals(words) as u8 } else { 0 };
+        Self { check: words::key(words) as u32, rank, capitals, wording: words::wording(words), concept }
+    }
+
+    pub(crate) fn fit(self, wording: [u8; 2]) -> Fit {
+        match (self.wording[0] == wording[0], self.wording[1] == wording[1]) {
+            (true, true) => Fit::Exact,
+            (false, true) => Fit::Inflected,
+            _ => Fit::Reworded,
+        }
+    }
+
     /// From a layer's numbers to its vocabulary's.
     pub(crate) fn shifted(self, first: u32) -> Self {
         Self { concept: self.concept + first, ..self }
@@ -56,9 +81,10 @@ fn bits(key: u64) -> u64 {
     1 << (key & 63) | 1 << (key >> 6 & 63) | 1 << (key >> 12 & 63)
 }
 
-/// A term's beginnings beyond this many words are not stored, so it is found by name only.
+/// A longer term is found by name only.
 pub(crate) const MAX_WORDS: usize = 16;
 
+#[derive(Clone)]
 pub(crate) struct Terms {
     /// A blocked Bloom filter of terms and their beginnings, which turns most phrases away in one read.
     filter: Column<u64>,
@@ -91,7 +117,7 @@ pub(crate) struct TermsBuilder {
 
 impl TermsBuilder {
     pub(crate) fn add_key(&mut self, key: u64, concept: u32, rank: u8) {
-        self.terms.push((key, Term { check: key as u32, rank, capitals: 0, spelling: 0, concept }));
+        self.terms.push((key, Term { check: key as u32, rank, concept, ..Term::default() }));
     }
 
     pub(crate) fn add(&mut self, words: &[Word], concept: u32, rank: u8, is_acronym: bool) {
@@ -102,19 +128,20 @@ impl TermsBuilder {
                 Some(*key)
             }));
         }
-        let key = words::key(words);
-        let capitals = if is_acronym { words::capitals(words) as u8 } else { 0 };
-        self.terms.push((key, Term { check: key as u32, rank, capitals, spelling: words::spelling(words), concept }));
+        self.terms.push((words::key(words), Term::new(words, concept, rank, is_acronym)));
     }
 
     pub(crate) fn write(mut self, image: &mut ImageWriter<impl Write>) -> io::Result<()> {
         self.terms.sort_unstable_by_key(|&(key, _)| key);
-        let mut filter = vec![0; (self.terms.len() + self.beginnings.len()) / 6 + 1];
+        self.beginnings.sort_unstable();
+        self.beginnings.dedup();
+        let in_prose = || self.terms.iter().filter(|(_, term)| term.rank < rank::INVERTED);
+        let mut filter = vec![0; (in_prose().count() + self.beginnings.len()) / 5 + 1];
         let blocks = filter.len();
         for &key in &self.beginnings {
             filter[slot(key, blocks)] |= bits(key >> 18);
         }
-        for &(key, _) in self.terms.iter().filter(|(_, term)| term.rank < rank::INVERTED) {
+        for &(key, _) in in_prose() {
             filter[slot(key, blocks)] |= bits(key);
         }
         image.column::<u64>("filter", &filter)?;

@@ -4,16 +4,18 @@ use std::cell::RefCell;
 
 use postil_text::{Gap, RunKind, Span, scan, visible};
 
+use crate::lexicon::{self, Frequency, Role};
 use crate::spelling;
 
 /// What lies between a word and the one before it, from the closest tie to none.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Joint {
     /// As in `IL6`.
     Touching,
     Hyphen,
     /// Other marks with no space, as in `1,2` and `bis(chloro`.
     Marks,
+    #[default]
     Space,
     /// An opening bracket after a space.
     Bracket,
@@ -24,15 +26,19 @@ pub(crate) enum Joint {
 /// What a word is, wherever it stands.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Form {
-    /// Shared by the word's inflections and spellings.
+    /// Shared by the word's inflections, spellings, adjective and synonyms.
     pub stem: u64,
+    /// Shared by its inflections and spellings.
+    pub inflection: u16,
     /// Shared by the word in any letter case.
-    pub spelling: u32,
+    pub spelling: u16,
+    pub frequency: Frequency,
+    pub role: Role,
     pub letters: u8,
     pub capitals: u8,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Word {
     pub form: Form,
     pub start: u32,
@@ -45,9 +51,14 @@ impl Form {
         let word = visible(word);
         let plain = spelling::plain(&word);
         let count = |test: fn(char) -> bool| word.chars().filter(|&c| test(c)).count().min(255) as u8;
+        let uninflected = spelling::stem(&plain);
+        let (stem, role) = lexicon::class(&uninflected);
         Self {
-            stem: hash(spelling::stem(&plain).as_bytes()),
-            spelling: hash(plain.as_bytes()) as u32,
+            stem,
+            inflection: hash(uninflected.as_bytes()) as u16,
+            spelling: hash(plain.as_bytes()) as u16,
+            frequency: lexicon::frequency(&plain),
+            role,
             letters: count(char::is_alphabetic),
             capitals: count(char::is_uppercase),
         }
@@ -72,12 +83,24 @@ pub(crate) fn key(words: &[Word]) -> u64 {
     words.iter().fold(0, |key, word| extend(key, word.form.stem))
 }
 
-pub(crate) fn spelling(words: &[Word]) -> u16 {
-    words.iter().fold(0, |key, word| extend(key, word.form.spelling.into())) as u16
+/// Tells apart the phrases that share a key: by their spelling, and by their words without inflection.
+pub(crate) fn wording(words: &[Word]) -> [u8; 2] {
+    let step =
+        |[a, b]: [u64; 2], word: &Word| [extend(a, word.form.spelling.into()), extend(b, word.form.inflection.into())];
+    words.iter().fold([0; 2], step).map(|hash| hash as u8)
+}
+
+pub(crate) fn span(words: &[Word]) -> Span {
+    Span::new(words[0].start as usize, words[words.len() - 1].end as usize)
 }
 
 pub(crate) fn capitals(words: &[Word]) -> usize {
     words.iter().map(|word| usize::from(word.form.capitals)).sum()
+}
+
+pub(crate) fn is_acronym(words: &[Word]) -> bool {
+    let letters = letters(words);
+    letters <= 6 && (capitals(words) * 2 >= letters || words.iter().any(|word| word.form.capitals > 1))
 }
 
 pub(crate) fn letters(words: &[Word]) -> usize {

@@ -3,3 +3,4 @@ pub(crate) mod demo;
 pub(crate) mod init;
 pub(crate) mod library;
 pub(crate) mod rules;
+pub(crate) mod vocab;

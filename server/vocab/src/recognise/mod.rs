@@ -1,15 +1,27 @@
 //! Finding concepts in masked text: first in each paragraph alone, then with what the whole document says.
 
 mod abbreviations;
+mod judge;
+pub(crate) mod propose;
+mod variants;
+
+use std::cmp::Reverse;
 
 use postil_text::Span;
+use rustc_hash::FxHashSet;
 
-use crate::terms::{MAX_WORDS, rank};
-use crate::words::{self, Joint, Word, words};
-use crate::{Category, Vocabulary};
+use crate::lexicon::{Frequency, Role};
+use crate::words::{self, Word};
+use crate::{Origin, Vocabulary};
 use abbreviations::{Abbreviations, Definition};
+use judge::Verdict;
+use propose::{Paragraph, Proposal};
 
-/// A mention that names several concepts is several of these, with one span.
+/// Technical prose has at least one sign of it in this many words.
+const WORDS_PER_SIGN: i64 = 20;
+
+/// A mention that names several concepts is several of these, with one span. A chemical or a disease may lie inside
+/// a mention of something else, as in "dopamine receptor": see [`outermost`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Mention {
     pub span: Span,
@@ -17,13 +29,26 @@ pub struct Mention {
     pub concept: u32,
 }
 
+/// The mentions that lie inside no other, which can all be replaced.
+pub fn outermost(mentions: &[Mention]) -> impl Iterator<Item = Mention> {
+    let mut last = Span::default();
+    mentions.iter().copied().filter(move |mention| {
+        if mention.span.start >= last.end {
+            last = mention.span;
+        }
+        mention.span == last
+    })
+}
+
 /// What one paragraph says by itself. It holds for one [`Vocabulary::fingerprint`].
 #[derive(Debug, Clone, Default)]
 pub struct Candidates {
-    found: Vec<Mention>,
+    found: Vec<(Mention, Verdict)>,
     definitions: Vec<Definition>,
     /// The start and spelling of each word with a capital, where an abbreviation may stand.
-    capitalised: Vec<(u32, u32)>,
+    capitalised: Vec<(u32, u16)>,
+    /// Above zero in technical prose.
+    technicality: i64,
 }
 
 impl Vocabulary {
@@ -33,59 +58,87 @@ impl Vocabulary {
     }
 
     pub fn candidates(&self, paragraph: &str) -> Candidates {
-        let words = words(paragraph);
-        let (mut found, mut at) = (Vec::new(), 0);
-        while at < words.len() {
-            let Some((length, concept)) = self.longest_term(&words[at..]) else {
-                at += 1;
-                continue;
-            };
-            found.push(Mention {
-                span: Span::new(words[at].start as usize, words[at + length - 1].end as usize),
-                concept,
-            });
-            at += length;
-        }
-        found.retain(|mention| self.concept(mention.concept).category() < Category::People);
-        let definitions = abbreviations::definitions(paragraph, &words, &found);
+        let paragraph = Paragraph::new(self, paragraph);
+        let found = paragraph.choose(&paragraph.proposals());
+        let definitions = paragraph.definitions(&found);
+        let words = &paragraph.words;
         let capitalised =
             words.iter().filter(|word| word.form.capitals > 0).map(|w| (w.start, w.form.spelling)).collect();
-        Candidates { found, definitions, capitalised }
+        let signs =
+            words.iter().map(sign).sum::<i64>() + found.iter().filter(|(_, v)| *v == Verdict::Yes).count() as i64;
+        Candidates { found, definitions, capitalised, technicality: signs * WORDS_PER_SIGN - words.len() as i64 }
     }
 
-    fn longest_term(&self, words: &[Word]) -> Option<(usize, u32)> {
-        let (mut key, mut best) = (0, None);
-        for (at, word) in words.iter().enumerate().take(MAX_WORDS) {
-            if at > 0 && word.joint > Joint::Bracket {
-                break;
-            }
-            key = words::extend(key, word.form.stem);
-            let outlooks = self.layers().map(|layer| layer.terms.outlook(key));
-            let (is_term, goes_on) =
-                outlooks.fold((false, false), |sum, one| (sum.0 | one.is_term, sum.1 | one.goes_on));
-            let phrase = &words[..=at];
-            if is_term && words::letters(phrase) > 2 {
-                let (capitals, spelling) = (words::capitals(phrase), words::spelling(phrase));
-                let fitting =
-                    self.terms(key).filter(|t| t.rank < rank::INVERTED && [0, capitals].contains(&t.capitals.into()));
-                best = fitting.min_by_key(|term| term.spelling != spelling).map(|term| (at + 1, term.concept)).or(best);
-            }
-            if !goes_on {
-                break;
-            }
-        }
-        best
-    }
-
-    /// A document's mentions in order, from each paragraph's offset, text and candidates.
+    /// A document's mentions, from each paragraph's offset, text and candidates. They come by their start, and then
+    /// the longest first.
     pub fn mentions(&self, paragraphs: &[(usize, &str, &Candidates)]) -> Vec<Mention> {
-        let abbreviations = Abbreviations::new(paragraphs.iter().flat_map(|(_, _, own)| &own.definitions));
-        let mut mentions = Vec::new();
+        let all = || paragraphs.iter().map(|(_, _, candidates)| candidates);
+        let is_technical = all().map(|own| own.technicality).sum::<i64>() > 0;
+        let least = if is_technical { Verdict::IfTechnical } else { Verdict::Yes };
+        let named: FxHashSet<u32> =
+            all().flat_map(|own| &own.found).filter(|(_, verdict)| *verdict >= least).map(|(m, _)| m.concept).collect();
+        let abbreviations = Abbreviations::new(all().flat_map(|own| &own.definitions));
+        let (mut mentions, mut own) = (Vec::with_capacity(all().map(|own| own.found.len()).sum()), Vec::new());
         for &(offset, text, candidates) in paragraphs {
-            let first = mentions.len();
-            abbreviations.apply(text, &candidates.capitalised, &candidates.found, &mut mentions);
-            mentions[first..].iter_mut().for_each(|mention| mention.span = mention.span.shifted(offset));
+            let standing =
+                candidates.found.iter().filter(|(m, verdict)| *verdict >= least || named.contains(&m.concept));
+            own.extend(standing.map(|&(mention, _)| mention));
+            abbreviations.apply(text, &candidates.capitalised, &mut own);
+            mentions.extend(own.drain(..).map(|mention| Mention { span: mention.span.shifted(offset), ..mention }));
         }
         mentions
+    }
+}
+
+/// What a word says for or against its text's being technical. Names are no sign.
+fn sign(word: &Word) -> i64 {
+    let is_rare = word.form.frequency == Frequency::Rare && word.form.letters > 4 && word.form.capitals != 1;
+    i64::from(is_rare) - 2 * i64::from(word.form.role == Role::Personal)
+}
+
+fn reading_order(span: Span) -> impl Ord {
+    (span.start, Reverse(span.end))
+}
+
+impl Paragraph<'_> {
+    /// The leftmost and longest of the proposals that pass: first the diseases and chemicals, then the rest around them.
+    fn choose(&self, proposals: &[Proposal]) -> Vec<(Mention, Verdict)> {
+        let mut found = Vec::with_capacity(proposals.len());
+        let mut taken: Vec<Option<Span>> = vec![None; self.words.len()];
+        for (is_clinical, least) in [(true, Verdict::IfTechnical), (false, Verdict::IfConfirmed)] {
+            for (at, proposal) in proposals.iter().enumerate() {
+                let sense = &proposal.sense;
+                let may_be_first = sense.category.is_clinical() && sense.origin != Origin::Added;
+                if is_clinical && !may_be_first {
+                    continue;
+                }
+                let span = self.span(proposal);
+                let has_room = taken[proposal.words.clone()].iter().flatten().all(|&other| {
+                    !may_be_first && span.contains(other) && (span != other || sense.origin == Origin::Added)
+                });
+                if has_room
+                    && let verdict = self.verdict(proposals, at)
+                    && verdict >= least
+                {
+                    taken[proposal.words.clone()].fill(Some(span));
+                    found.extend(sense.concepts.iter().map(|&concept| (Mention { span, concept }, verdict)));
+                }
+            }
+        }
+        found.sort_by_key(|(mention, _)| reading_order(mention.span));
+        found.dedup_by_key(|(mention, _)| *mention);
+        found
+    }
+
+    /// With the brackets that a chemical's name opens or closes at its edge, as in "poly(ADP-ribose)".
+    pub(crate) fn span(&self, proposal: &Proposal) -> Span {
+        let mut span = words::span(&self.words[proposal.words.clone()]);
+        if proposal.words.len() > 1 {
+            let brackets = || self.text[span].bytes().filter(|byte| b"()".contains(byte));
+            let (first, last) = (brackets().next(), brackets().next_back());
+            span.end += usize::from(last == Some(b'(') && self.text[span.end..].starts_with(')'));
+            span.start -= usize::from(first == Some(b')') && self.text[..span.start].ends_with('('));
+        }
+        span
     }
 }

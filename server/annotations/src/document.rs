@@ -1,0 +1,95 @@
+//! The one model that every format is read into.
+
+use postil_text::Span;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Document {
+    pub id: String,
+    pub text: String,
+    pub annotations: Vec<Annotation>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Annotation {
+    /// In bytes, and at least one. Several make a discontinuous mention.
+    pub pieces: Vec<Span>,
+    /// As the file has it: `Disease`, `Species`.
+    pub label: String,
+    /// As the file has them, with or without a prefix: `D003866`, `MESH:D003866`, `9606`.
+    pub concepts: Vec<String>,
+}
+
+impl Annotation {
+    /// From the first piece to the last.
+    pub fn span(&self) -> Span {
+        let (starts, ends) = (self.pieces.iter().map(|piece| piece.start), self.pieces.iter().map(|piece| piece.end));
+        Span::new(starts.min().unwrap_or_default(), ends.max().unwrap_or_default())
+    }
+}
+
+/// The ids in a cell such as `D058186|D017093`. A dash or `-1` means that the annotator found none.
+pub(crate) fn concept_ids(cell: &str) -> Vec<String> {
+    let ids = cell.split(['|', ';', '+', ',']).map(str::trim);
+    ids.filter(|id| !["", "-", "-1", "None"].contains(id)).map(str::to_owned).collect()
+}
+
+/// An annotation as a file gives it: its offsets are in some unit, and it quotes its text.
+pub(crate) struct Quoted {
+    pub annotation: Annotation,
+    pub quote: String,
+    pub line: Option<usize>,
+}
+
+/// How many units a character takes: as code points, bytes, UTF-16, and with CRLF as one.
+const UNITS: [fn(char) -> usize; 4] =
+    [|_| 1, char::len_utf8, char::len_utf16, |character| usize::from(character != '\r')];
+
+/// Turns offsets into bytes, by the unit that fits the most quotes. Producers tidy their quotes ("TNF-a" for
+/// "TNF-α"), so only offsets outside the text, or a text that most quotes miss, are an error, with a line if known.
+pub(crate) fn anchor(text: &str, quoted: &[Quoted]) -> Result<Vec<Annotation>, (Option<usize>, String)> {
+    let mut best: Option<(usize, Vec<Option<Annotation>>)> = None;
+    let fits = |(one, own): &(&Quoted, &Option<Annotation>)| {
+        let essence = |text: &str| text.chars().filter(char::is_ascii_alphanumeric).collect::<String>();
+        let read = |own: &Annotation| own.pieces.iter().map(|&piece| &text[piece]).collect::<String>();
+        own.as_ref()
+            .map(read)
+            .is_some_and(|read| read == one.quote || essence(&read) == essence(&one.quote) && read.trim() == read)
+    };
+    for width in UNITS {
+        let mut bytes: Vec<usize> = Vec::with_capacity(text.len() + 1);
+        text.char_indices().for_each(|(at, character)| bytes.extend(std::iter::repeat_n(at, width(character))));
+        bytes.push(text.len());
+        let in_bytes = |piece: &Span| {
+            Some(Span::new(*bytes.get(piece.start)?, *bytes.get(piece.end)?)).filter(|s| s.start < s.end)
+        };
+        let read = quoted.iter().map(|Quoted { annotation, .. }| {
+            Some(Annotation {
+                pieces: annotation.pieces.iter().map(in_bytes).collect::<Option<_>>()?,
+                ..annotation.clone()
+            })
+        });
+        let read: Vec<_> = read.collect();
+        let fitting = quoted.iter().zip(&read).filter(fits).count();
+        if best.as_ref().is_none_or(|(most, _)| fitting > *most) {
+            best = Some((fitting, read));
+        }
+        if fitting == quoted.len() {
+            break;
+        }
+    }
+    let (fitting, read) = best.unwrap_or_default();
+    let is_wrong =
+        |pair: &(&Quoted, &Option<Annotation>)| pair.1.is_none() || fitting * 2 < quoted.len() && !fits(pair);
+    if let Some((wrong, _)) = quoted.iter().zip(&read).find(is_wrong) {
+        let span = wrong.annotation.span();
+        return Err((
+            wrong.line,
+            format!("the text from {} to {} is not what the annotation quotes", span.start, span.end),
+        ));
+    }
+    Ok(read.into_iter().flatten().collect())
+}
+
+pub(crate) fn located(path: &std::path::Path, (line, message): (Option<usize>, String)) -> postil_files::FileError {
+    postil_files::FileError { line, ..postil_files::FileError::new(path, message) }
+}
