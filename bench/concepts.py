@@ -48,7 +48,7 @@ def speed(home: Path) -> None:
     rows = [row for name in ("ohsumed", "genia") for row in lines(DATA / f"topics/{name}.jsonl.gz")]
     texts = [f"{number}. {json.loads(row)['text']}" for number, row in enumerate(rows * 10)]
     source = home / "abstracts.jsonl"
-    source.write_text("".join(json.dumps({"id": str(number), "text": text}) + "\n" for number, text in enumerate(texts)))
+    source.write_text("".join(json.dumps({"id": str(at), "text": text}) + "\n" for at, text in enumerate(texts)))
     automaton = ahocorasick.Automaton()
     for table in ("descriptors", "supplementary"):
         for row in lines(ROOT / f"assets/mesh/{table}.tsv.gz"):

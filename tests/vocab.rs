@@ -24,7 +24,10 @@ fn adds_every_format_of_vocabulary() {
             "format-version: 1.2\n\n[Term]\nid: DOID:1\nname: zorbic fever ! rare\nsynonym: \"zorbosis\" EXACT []\nsynonym: \"quuxitis\" RELATED []\n\n[Term]\nid: DOID:2\nname: glimmerpox\nis_obsolete: true\n",
         ),
         ("gene_info", "#tax_id\tGeneID\n10090\t999001\tZrb1\t-\tZorb7\t-\t1\t-\tzorbin 1\tprotein-coding\t-\t-\n"),
-        ("names.dmp", "9\t|\tplumwort\t|\t\t|\tcommon name\t|\n9\t|\tZorbia plumata\t|\t\t|\tscientific name\t|\n"),
+        (
+            "names.dmp",
+            "99999999\t|\tplumwort\t|\t\t|\tcommon name\t|\n99999999\t|\tZorbia plumata\t|\t\t|\tscientific name\t|\n",
+        ),
         ("cells.txt", "ID   ZB-19\nAC   CVCL_ZZ99\nSY   Zorb-19; ZB19x\n//\n"),
         (
             "lab.csv",

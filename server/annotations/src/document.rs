@@ -45,7 +45,7 @@ const UNITS: [fn(char) -> usize; 4] =
     [|_| 1, char::len_utf8, char::len_utf16, |character| usize::from(character != '\r')];
 
 /// Turns offsets into bytes, by the unit that fits the most quotes. Producers tidy their quotes ("TNF-a" for
-/// "TNF-α"), so only offsets outside the text, or a text that most quotes miss, are an error, with a line if known.
+/// "TNF-α"), so only offsets outside the text, or over a quarter of misses, are an error, with a line if known.
 pub(crate) fn anchor(text: &str, quoted: &[Quoted]) -> Result<Vec<Annotation>, (Option<usize>, String)> {
     let mut best: Option<(usize, Vec<Option<Annotation>>)> = None;
     let fits = |(one, own): &(&Quoted, &Option<Annotation>)| {
@@ -79,7 +79,7 @@ pub(crate) fn anchor(text: &str, quoted: &[Quoted]) -> Result<Vec<Annotation>, (
     }
     let (fitting, read) = best.unwrap_or_default();
     let is_wrong =
-        |pair: &(&Quoted, &Option<Annotation>)| pair.1.is_none() || fitting * 2 < quoted.len() && !fits(pair);
+        |pair: &(&Quoted, &Option<Annotation>)| pair.1.is_none() || fitting * 4 < quoted.len() * 3 && !fits(pair);
     if let Some((wrong, _)) = quoted.iter().zip(&read).find(is_wrong) {
         let span = wrong.annotation.span();
         return Err((

@@ -37,7 +37,7 @@ impl<R: BufRead> Reader<R> {
             if let Some((id, _, text)) = passage(line) {
                 if document.id.is_empty() {
                     document.id = id.trim().to_owned();
-                } else {
+                } else if !document.text.ends_with(' ') {
                     document.text.push(' ');
                 }
                 document.text.push_str(text);

@@ -99,7 +99,7 @@ impl Paragraph<'_> {
         let is_code = proposal.sense.origin == Origin::Genes || letters < 8;
         let is_prose = || phrase.iter().all(|word| word.form.frequency > Frequency::Rare || word.form.letters == 1);
         let is_stretched = is_code && proposal.sense.fit > Fit::Exact && phrase.len() == 2 && is_prose();
-        letters > 0 && !is_misread && !is_stretched && !(is_cut && letters < 6)
+        !(letters == 0 || is_misread || is_stretched || is_cut && letters < 6)
     }
 
     /// For the categories that no gold has been learned from.
@@ -129,6 +129,7 @@ impl Paragraph<'_> {
                 Verdict::No
             }
             Category::Disease | Category::Chemical => Verdict::Yes,
+            Category::Protein if frequency < Frequency::Common => Verdict::Yes,
             _ if is_everyday && (phrase.len() == 1 || frequency == Frequency::Common) => Verdict::IfTechnical,
             _ => Verdict::Yes,
         }
