@@ -2,6 +2,9 @@
 
 mod check;
 mod init;
+mod library;
+mod library_formats;
+mod library_safety;
 mod lsp;
 mod rules;
 mod support;

@@ -9,6 +9,10 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+/// An import frees on one thread what it allocated on another, which the system's allocator does slowly.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Topic labels, MeSH concepts, rule firings and literature hints in the margin of your notes.
 #[derive(Parser)]
 #[command(version)]

@@ -121,6 +121,9 @@ impl Author {
 
     /// As PubMed lists an author: `Swanson DR`.
     pub fn short_name(&self) -> String {
-        format!("{} {}", self.family, self.initials()).trim_end().to_owned()
+        match self.initials() {
+            initials if initials.is_empty() => self.family.clone(),
+            initials => [&self.family, " ", &initials].concat(),
+        }
     }
 }

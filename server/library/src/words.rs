@@ -1,36 +1,42 @@
 //! Words as the library compares them: letters and digits, in lower case, without accents.
 
-use postil_text::{Gap, RunKind, Runs, scan};
-use std::iter::Peekable;
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
+const SOFT_HYPHEN: char = '\u{ad}';
 /// PubMed finds "β" under "beta".
 const GREEK: [&str; 25] = [
     "alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu", "xi",
     "omicron", "pi", "rho", "sigma", "sigma", "tau", "upsilon", "phi", "chi", "psi", "omega",
 ];
 
-pub(crate) struct Words<'a> {
-    text: &'a str,
-    runs: Peekable<Runs<'a>>,
-}
+/// The text that is left. Indexing spends much of its time here, so this walks the bytes itself.
+pub(crate) struct Words<'a>(&'a str);
 
 impl<'a> Words<'a> {
     pub(crate) fn new(text: &'a str) -> Self {
-        Self { text, runs: scan(text).peekable() }
+        Self(text)
     }
 
     /// Appends the next word, if there is one.
     #[inline]
     pub(crate) fn append_next(&mut self, word: &mut String) -> bool {
-        let in_word = |kind| matches!(kind, RunKind::Letters | RunKind::Digits);
-        let mut next = self.runs.find(|run| in_word(run.kind));
-        let found = next.is_some();
-        while let Some(run) = next {
-            fold(&self.text[run.span.range()], word);
-            next = self.runs.next_if(|run| run.gap == Gap::None && in_word(run.kind));
+        let (start, mut characters) = (word.len(), self.0.chars());
+        for character in characters.by_ref() {
+            let is_in_word = match character {
+                'a'..='z' | '0'..='9' => {
+                    word.push(character);
+                    continue;
+                }
+                '\0'..='\x7f' if !character.is_ascii_uppercase() => false,
+                _ => fold(character, word),
+            };
+            if !is_in_word && word.len() > start {
+                break;
+            }
         }
-        found
+        self.0 = characters.as_str();
+        word.len() > start
     }
 }
 
@@ -55,20 +61,22 @@ pub(crate) fn run_together(text: &str) -> String {
     all
 }
 
-#[inline]
-fn fold(run: &str, word: &mut String) {
-    if run.is_ascii() {
-        let start = word.len();
-        word.push_str(run);
-        return word[start..].make_ascii_lowercase();
-    }
-    for letter in run.nfkd().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase) {
-        match letter {
-            'α'..='ω' => word.push_str(GREEK[letter as usize - 'α' as usize]),
-            'ø' => word.push('o'),
-            'ł' => word.push('l'),
-            'ß' => word.push_str("ss"),
-            _ => word.push(letter),
+/// Appends a character's plain form, and returns whether it can be part of a word.
+fn fold(character: char, word: &mut String) -> bool {
+    if character.is_ascii() {
+        word.push(character.to_ascii_lowercase());
+    } else if character.is_alphanumeric() {
+        for letter in character.nfkd().flat_map(char::to_lowercase).filter(|c| c.is_alphanumeric()) {
+            match letter {
+                'α'..='ω' => word.push_str(GREEK[letter as usize - 'α' as usize]),
+                'ø' => word.push('o'),
+                'ł' => word.push('l'),
+                'ß' => word.push_str("ss"),
+                _ => word.push(letter),
+            }
         }
+    } else {
+        return is_combining_mark(character) || character == SOFT_HYPHEN;
     }
+    true
 }

@@ -1,25 +1,18 @@
 //! From a query's terms to what can be looked up in a segment.
 
-use std::ops::Bound;
-
-use postil_files::{AtPath, Result};
 use postil_vocab::Vocabulary;
-use tantivy::query::{
-    Bm25StatisticsProvider, EnableScoring, InvertedIndexRangeQuery, PhrasePrefixQuery, PhraseQuery, TermQuery, Weight,
-};
-use tantivy::schema::{Field, IndexRecordOption};
 
 use super::parse::{Node, Operator};
 use super::term::{Phrase, Role, Term, TextField};
 use super::{QueryError, QueryResult};
-use crate::store::{ABSTRACT, AUTHORS, JOURNAL, Key, Segment, TITLE};
+use crate::store::{Field, Key, Segment};
 use crate::{Concept, Library, Link};
 
 const TITLE_BOOST: f32 = 2.0;
 const MAX_NAME_WORDS: usize = 8;
 
 pub(super) enum Lookup {
-    Text { weight: Box<dyn Weight>, boost: f32 },
+    Text { field: Field, words: Vec<String>, is_prefix: bool, weight: f32 },
     Concepts { concepts: Vec<Concept>, roles: u32, score: f32 },
     Years(u16, u16),
     Key(Key),
@@ -46,8 +39,8 @@ impl Planner<'_> {
                 let steps = steps.iter().map(|(operator, node)| Ok((*operator, self.plan(node)?)));
                 Node::Chain(steps.collect::<QueryResult<_>>()?)
             }
-            Node::Leaf(Term::Loose(phrases)) => self.loose(phrases)?,
-            Node::Leaf(Term::Text(field, phrase)) => text(self.library, *field, phrase)?,
+            Node::Leaf(Term::Loose(phrases)) => self.loose(phrases),
+            Node::Leaf(Term::Text(field, phrase)) => text(self.library, *field, phrase),
             Node::Leaf(Term::Concept { name, role, explode }) => self.named(name, *role, *explode)?,
             Node::Leaf(Term::Years(first, last)) => Node::Leaf(Lookup::Years(*first, *last)),
             Node::Leaf(Term::Pmid(pmid)) => Node::Leaf(Lookup::Key(Key::pmid(*pmid))),
@@ -58,7 +51,7 @@ impl Planner<'_> {
     }
 
     /// As PubMed maps terms: the longest run of words that names a concept matches that concept, or all of its words.
-    fn loose(&self, mut phrases: &[Phrase]) -> Result<Plan> {
+    fn loose(&self, mut phrases: &[Phrase]) -> Plan {
         let mut parts = Vec::new();
         while !phrases.is_empty() {
             let name = |length: usize| phrases[..length].iter().map(|one| &*one.written).collect::<Vec<_>>().join(" ");
@@ -67,13 +60,13 @@ impl Planner<'_> {
                 (1..=whole_words).rev().find_map(|length| Some((length, self.vocabulary.lookup(&name(length))?)));
             let length = named.map_or(1, |(length, _)| length);
             let words = phrases[..length].iter().map(|phrase| text(self.library, TextField::Any, phrase));
-            let mut ways = vec![joined(Operator::And, words.collect::<Result<Vec<_>>>()?)];
+            let mut ways = vec![joined(Operator::And, words)];
             ways.extend(named.map(|(_, concept)| concepts(self.library, self.family(concept, true), Link::ANY)));
             ways.extend(name(length).parse().ok().map(|pmid| Node::Leaf(Lookup::Key(Key::pmid(pmid)))));
             parts.push(joined(Operator::Or, ways));
             phrases = &phrases[length..];
         }
-        Ok(joined(Operator::And, parts))
+        joined(Operator::And, parts)
     }
 
     fn named(&self, name: &str, role: Role, explode: bool) -> QueryResult<Plan> {
@@ -116,68 +109,39 @@ impl Planner<'_> {
 pub(super) fn concepts(library: &Library, concepts: Vec<Concept>, roles: u32) -> Plan {
     let postings = |segment: &Segment| concepts.iter().map(|&one| segment.postings(one).len()).sum::<usize>();
     let having: usize = library.segments.iter().map(postings).sum();
-    let score = (1.0 + library.len() as f32 / (having + 1) as f32).ln();
+    let score = rarity(library, having);
     Node::Leaf(Lookup::Concepts { concepts, roles, score })
 }
 
-pub(super) fn text(library: &Library, field: TextField, phrase: &Phrase) -> Result<Plan> {
-    let Some(segment) = library.segments.first() else { return Ok(Node::Chain(Vec::new())) };
+pub(super) fn text(library: &Library, field: TextField, phrase: &Phrase) -> Plan {
     let fields: &[Field] = match field {
-        TextField::Any => &[TITLE, ABSTRACT, AUTHORS, JOURNAL],
-        TextField::Title => &[TITLE],
-        TextField::Abstract => &[ABSTRACT],
-        TextField::TitleOrAbstract => &[TITLE, ABSTRACT],
-        TextField::Author => &[AUTHORS],
-        TextField::Journal => &[JOURNAL],
+        TextField::Any => &Field::ALL,
+        TextField::Title => &[Field::Title],
+        TextField::Abstract => &[Field::Abstract],
+        TextField::TitleOrAbstract => &[Field::Title, Field::Abstract],
+        TextField::Author => &[Field::Authors],
+        TextField::Journal => &[Field::Journal],
     };
     // "Swanson D" finds Swanson DR.
     let ends_in_initial = field == TextField::Author && phrase.words[1..].last().is_some_and(|word| word.len() <= 2);
-    let statistics = Statistics(library);
-    let scoring = EnableScoring::enabled_from_statistics_provider(&statistics, segment.text()?);
+    let (words, is_prefix) = (&phrase.words, phrase.is_prefix || ends_in_initial);
+    let having =
+        |(at, word): (usize, &String)| papers_having(library, fields, word, is_prefix && at + 1 == words.len());
+    let weight: f32 = words.iter().enumerate().map(|word| rarity(library, having(word))).sum();
     let lookup = |&field: &Field| {
-        let query = text_query(field, &phrase.words, phrase.is_prefix || ends_in_initial);
-        let boost = if field == TITLE { TITLE_BOOST } else { 1.0 };
-        Ok(Node::Leaf(Lookup::Text { weight: query.weight(scoring).at(&library.folder)?, boost }))
+        let weight = if field == Field::Title { TITLE_BOOST * weight } else { weight };
+        Node::Leaf(Lookup::Text { field, words: words.clone(), is_prefix, weight })
     };
-    Ok(joined(Operator::Or, fields.iter().map(lookup).collect::<Result<Vec<_>>>()?))
+    joined(Operator::Or, fields.iter().map(lookup))
 }
 
-fn text_query(field: Field, words: &[String], is_prefix: bool) -> Box<dyn tantivy::query::Query> {
-    let term = |word: &String| tantivy::Term::from_field_text(field, word);
-    match (words, is_prefix) {
-        ([word], false) => Box::new(TermQuery::new(term(word), IndexRecordOption::WithFreqs)),
-        ([start], true) => {
-            let end = term(&format!("{start}{}", char::MAX));
-            Box::new(InvertedIndexRangeQuery::new(Bound::Included(term(start)), Bound::Excluded(end)))
-        }
-        (_, false) => Box::new(PhraseQuery::new(words.iter().map(term).collect())),
-        (_, true) => {
-            let mut query = PhrasePrefixQuery::new(words.iter().map(term).collect());
-            query.set_max_expansions(u32::MAX);
-            Box::new(query)
-        }
-    }
+/// In the field where the word is commonest, and over all segments, so that their scores compare.
+pub(super) fn papers_having(library: &Library, fields: &[Field], word: &str, is_prefix: bool) -> usize {
+    let in_field = |&field| library.segments.iter().map(|segment| segment.text(field).row_count(word, is_prefix)).sum();
+    fields.iter().map(in_field).max().unwrap_or(0)
 }
 
-/// Word frequencies over all segments, so that their scores compare.
-pub(super) struct Statistics<'a>(pub &'a Library);
-
-impl Statistics<'_> {
-    fn sum(&self, of: impl Fn(&tantivy::Searcher) -> tantivy::Result<u64>) -> tantivy::Result<u64> {
-        self.0.segments.iter().map(|segment| of(segment.text().map_err(std::io::Error::other)?)).sum()
-    }
-}
-
-impl Bm25StatisticsProvider for Statistics<'_> {
-    fn total_num_tokens(&self, field: Field) -> tantivy::Result<u64> {
-        self.sum(|searcher| searcher.total_num_tokens(field))
-    }
-
-    fn total_num_docs(&self) -> tantivy::Result<u64> {
-        self.sum(Bm25StatisticsProvider::total_num_docs)
-    }
-
-    fn doc_freq(&self, term: &tantivy::Term) -> tantivy::Result<u64> {
-        self.sum(|searcher| searcher.doc_freq(term))
-    }
+fn rarity(library: &Library, papers: usize) -> f32 {
+    let rows: usize = library.segments.iter().map(Segment::len).sum();
+    (1.0 + rows as f32 / (papers + 1) as f32).ln()
 }

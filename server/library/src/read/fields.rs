@@ -43,7 +43,8 @@ pub(super) fn author(name: &str) -> Author {
     let with_initials = || {
         let name =
             ["Jr", "Sr", "2nd", "3rd", "4th"].iter().fold(name, |name, end| name.trim_end_matches(end).trim_end());
-        name.rsplit_once(' ').filter(|(_, end)| end.len() <= 4 && end.chars().all(|c| c.is_uppercase() || c == '.'))
+        name.rsplit_once(char::is_whitespace)
+            .filter(|(_, end)| end.len() <= 4 && end.chars().all(|c| c.is_uppercase() || c == '.'))
     };
     let (family, given) = name.split_once(',').or_else(with_initials).unwrap_or((name, ""));
     Author { family: tidy(family), given: tidy(given) }

@@ -9,7 +9,7 @@ mod table;
 mod xml;
 mod xml_record;
 
-use std::io::{Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read};
 use std::path::Path;
 
 use postil_files::{AtPath, FileError, Lines, Result};
@@ -34,9 +34,9 @@ pub(crate) enum Entry {
 type Sink<'a> = &'a mut dyn FnMut(Entry) -> Result<()>;
 
 pub(crate) fn read(bytes: impl Read + Send, path: &Path, sink: Sink) -> Result<Format> {
-    let mut text = postil_files::decode(bytes).at(path)?;
+    let mut text = BufReader::new(Explained(postil_files::decode(bytes).at(path)?));
     let mut head = Vec::new();
-    text.by_ref().take(HEAD_BYTES).read_to_end(&mut head).map_err(|error| unreadable(path, &error))?;
+    text.by_ref().take(HEAD_BYTES).read_to_end(&mut head).at(path)?;
     let start = String::from_utf8_lossy(&head).into_owned();
     let format = recognise(&start).at(path)?;
     let text = Cursor::new(head).chain(text);
@@ -82,10 +82,13 @@ fn recognise(start: &str) -> std::result::Result<Format, &'static str> {
     }
 }
 
-fn unreadable(path: &Path, error: &std::io::Error) -> FileError {
-    match error.kind() {
-        std::io::ErrorKind::UnexpectedEof => FileError::new(path, CUT_SHORT),
-        _ => FileError::new(path, error),
+/// Says in plain words that a gzip stream ends early.
+struct Explained<R>(R);
+
+impl<R: Read> Read for Explained<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let is_cut = |error: &io::Error| error.kind() == io::ErrorKind::UnexpectedEof;
+        self.0.read(buffer).map_err(|error| if is_cut(&error) { io::Error::other(CUT_SHORT) } else { error })
     }
 }
 

@@ -10,10 +10,11 @@ use crate::{Author, Heading, Record};
 
 /// The tag and value of a line such as `TI  - A title`.
 pub(super) fn field(line: &str) -> Option<(&str, &str)> {
-    let (tag, value) = line.trim_start_matches('\u{feff}').split_once('-')?;
+    let (tag, value) = line.trim_start_matches('\u{feff}').split_once(['-', '–', '—'])?;
     let name = tag.trim_end();
     let is_tag = (2..=4).contains(&name.len()) && name.bytes().all(|b| b.is_ascii_uppercase() || b.is_ascii_digit());
-    (is_tag && tag.len() <= 5 && (value.is_empty() || value.starts_with([' ', '\t']))).then(|| (name, value.trim()))
+    (is_tag && tag.chars().count() <= 5 && value.chars().next().is_none_or(char::is_whitespace))
+        .then(|| (name, value.trim()))
 }
 
 pub(super) fn read(lines: Lines<impl BufRead>, path: &Path, sink: Sink) -> Result<()> {

@@ -4,9 +4,9 @@ use std::io::Read;
 use std::path::Path;
 
 use csv::{ErrorKind, ReaderBuilder, StringRecord};
-use postil_files::{FileError, Result};
+use postil_files::{AtPath, FileError, Result};
 
-use super::{Entry, Sink, fields, unreadable};
+use super::{Entry, Sink, fields};
 use crate::Record;
 
 const MAX_LINES_ABOVE_HEADER: usize = 10;
@@ -29,11 +29,11 @@ fn column_name(cell: &str) -> String {
 pub(super) fn read(mut text: impl Read, start: &str, path: &Path, sink: Sink) -> Result<()> {
     let (above, separator) = find_header(start).unwrap_or((0, b','));
     let skipped: usize = start.split_inclusive('\n').take(above).map(str::len).sum();
-    text.read_exact(&mut vec![0; skipped]).map_err(|error| unreadable(path, &error))?;
+    text.read_exact(&mut vec![0; skipped]).at(path)?;
     let mut rows = ReaderBuilder::new().delimiter(separator).flexible(true).from_reader(text);
     let line = |position: Option<&csv::Position>| above + position.map_or(1, |position| position.line() as usize);
     let describe = |error: csv::Error| match error.kind() {
-        ErrorKind::Io(error) => unreadable(path, error),
+        ErrorKind::Io(error) => FileError::new(path, error),
         _ => FileError::new(path, "this is not UTF-8 text; save the file as CSV UTF-8").on_line(line(error.position())),
     };
     let mut names: Vec<_> = rows.headers().map_err(describe)?.iter().map(column_name).collect();

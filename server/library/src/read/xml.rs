@@ -4,11 +4,11 @@ use std::io::Read;
 use std::path::Path;
 
 use memchr::memmem;
-use postil_files::{FileError, Result};
+use postil_files::{AtPath, FileError, Result};
 use rayon::prelude::*;
 
 use super::xml_record::{Parsed, parse};
-use super::{CUT_SHORT, MAX_RECORD_BYTES, Sink, too_long, unreadable};
+use super::{CUT_SHORT, MAX_RECORD_BYTES, Sink, too_long};
 
 const PIECE_BYTES: usize = 256 << 10;
 const RECORD_ENDS: [&str; 2] = ["</PubmedArticle>", "</PubmedBookArticle>"];
@@ -69,7 +69,7 @@ impl<R: Read> Pieces<'_, R> {
             let wanted = PIECE_BYTES.max(bytes.len());
             bytes.reserve(wanted);
             let read = self.text.by_ref().take(wanted as u64).read_to_end(&mut bytes);
-            self.ended = read.map_err(|error| unreadable(self.path, &error))? < wanted;
+            self.ended = read.at(self.path)? < wanted;
             let record_end =
                 RECORD_ENDS.iter().find_map(|tag| Some(memmem::rfind(&bytes, tag.as_bytes())? + tag.len()));
             match record_end {

@@ -1,7 +1,9 @@
 //! The elements of PubMed XML. Each is matched with its parent, since other papers' ids and titles use the same names.
 
 use std::borrow::Cow;
+use std::io::BufRead;
 
+use memchr::memmem;
 use quick_xml::escape::{resolve_predefined_entity, unescape};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Error, Reader};
@@ -25,7 +27,7 @@ pub(super) struct Parsed {
 pub(super) fn parse(text: &str) -> std::result::Result<Parsed, (usize, String)> {
     let mut xml = Xml { reader: Reader::from_str(text) };
     let config = xml.reader.config_mut();
-    (config.expand_empty_elements, config.allow_unmatched_ends) = (true, true);
+    (config.expand_empty_elements, config.allow_unmatched_ends, config.trim_text_start) = (true, true, true);
     xml.entries().map_err(|message| (xml.reader.buffer_position() as usize, message))
 }
 
@@ -126,6 +128,7 @@ impl<'a> Xml<'a> {
                 ("Chemical", "NameOfSubstance") | ("SupplMeshList", "SupplMeshName") => {
                     record.substances.push(self.heading(&element)?);
                 }
+                ("PubmedData", "ReferenceList") => self.skip_references(&element)?,
                 _ => {
                     match (name, record.headings.last_mut()) {
                         ("QualifierName", Some(heading)) => heading.major |= has("MajorTopicYN", "Y"),
@@ -193,9 +196,21 @@ impl<'a> Xml<'a> {
         self.reader.read_to_end(element.name()).map(drop).map_err(describe)
     }
 
+    /// References can be most of a file, so they are passed over without being parsed.
+    fn skip_references(&mut self, element: &BytesStart) -> Result<()> {
+        let rest = *self.reader.get_ref();
+        let record = &rest[..memmem::find(rest, b"</PubmedArticle").unwrap_or(0)];
+        // An empty list that is followed by a full one has no end tag of its own.
+        if rest.trim_ascii_start().starts_with(b"<Reference>") {
+            self.reader.stream().consume(memmem::rfind(record, b"</ReferenceList>").unwrap_or(0));
+        }
+        self.skip(element)
+    }
+
     /// All the text in the open element. Markup such as `<sub>` adds no spaces.
     fn text(&mut self) -> Result<String> {
         let (mut text, mut depth) = (Cow::Borrowed(""), 0usize);
+        self.reader.config_mut().trim_text_start = false;
         loop {
             match self.reader.read_event().map_err(describe)? {
                 Event::Text(part) => text += part.into_inner(),
@@ -208,7 +223,10 @@ impl<'a> Xml<'a> {
                     }
                 },
                 Event::Start(_) => depth += 1,
-                Event::End(_) if depth == 0 => return Ok(fields::tidy(&text)),
+                Event::End(_) if depth == 0 => {
+                    self.reader.config_mut().trim_text_start = true;
+                    return Ok(fields::tidy(&text));
+                }
                 Event::End(_) => depth -= 1,
                 Event::Eof => return Err(CUT_SHORT.into()),
                 _ => {}
@@ -233,6 +251,7 @@ fn describe(error: Error) -> String {
         Error::Syntax(InvalidBangMarkup) => format!("this XML is damaged: {error}"),
         // The other syntax errors are all markup that is never closed.
         Error::Syntax(_) | Error::IllFormed(MissingEndTag(_)) => CUT_SHORT.into(),
+        Error::IllFormed(cause) => format!("this XML is damaged: {cause}"),
         _ => format!("this XML is damaged: {error}"),
     }
 }

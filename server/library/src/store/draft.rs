@@ -6,8 +6,8 @@ use std::path::Path;
 use postil_files::{ImageWriter, RaggedBuilder, Result, write_atomically};
 use rustc_hash::FxHashMap;
 
+use super::indexer::Indexer;
 use super::segment::{BLOCK_ROWS, FORMAT, pack_block};
-use super::text::Indexer;
 use super::{BlockCache, Key, Row, Segment, pairs};
 use crate::{Link, Record};
 

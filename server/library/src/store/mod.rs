@@ -9,16 +9,16 @@
 
 mod catalog;
 mod draft;
+mod indexer;
 mod manifest;
 mod pairs;
 mod row;
 mod segment;
 mod text;
-mod text_files;
 
 pub(crate) use catalog::{Catalog, ConceptTable};
 pub(crate) use draft::Draft;
 pub(crate) use manifest::{AddedFile, Manifest};
 pub(crate) use row::{Key, Row};
 pub(crate) use segment::{BlockCache, Segment};
-pub(crate) use text::{ABSTRACT, AUTHORS, JOURNAL, TITLE};
+pub(crate) use text::Field;

@@ -1,16 +1,15 @@
 //! Up to a quarter of a million records in one mapped file.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
-use postil_files::{AtPath, Column, FileError, Format, Image, Ragged, Result};
-use tantivy::Searcher;
+use postil_files::{Column, FileError, Format, Image, Ragged, Result};
 
 use super::pairs::Pair;
-use super::{Key, Row, text};
+use super::text::TextIndex;
+use super::{Field, Key, Row};
 use crate::{Concept, Link};
 
-pub(super) const FORMAT: Format = Format { name: "library-segment", version: 1 };
+pub(super) const FORMAT: Format = Format { name: "library-segment", version: 2 };
 /// Records are compressed this many at a time.
 pub(super) const BLOCK_ROWS: usize = 16;
 
@@ -34,8 +33,7 @@ pub(crate) struct Segment {
     key_rows: Column<u32>,
     pmid_count: usize,
     blocks: Ragged<u8>,
-    image: Image,
-    text: OnceLock<Result<Searcher>>,
+    text: Vec<TextIndex>,
 }
 
 impl Segment {
@@ -57,8 +55,7 @@ impl Segment {
             keys,
             key_rows: image.column("key_rows")?,
             blocks: image.ragged("blocks")?,
-            image,
-            text: OnceLock::new(),
+            text: Field::ALL.into_iter().map(|field| TextIndex::open(&image, field)).collect::<Result<_>>()?,
         })
     }
 
@@ -100,8 +97,8 @@ impl Segment {
         Ok(Row { links: self.links.row(row).to_vec(), body })
     }
 
-    pub(crate) fn text(&self) -> Result<&Searcher> {
-        self.text.get_or_init(|| text::open(&self.image).at(&self.path)).as_ref().map_err(Clone::clone)
+    pub(crate) fn text(&self, field: Field) -> &TextIndex {
+        &self.text[field as usize]
     }
 
     pub(crate) fn error(&self, message: impl std::fmt::Display) -> FileError {

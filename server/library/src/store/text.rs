@@ -1,133 +1,147 @@
-//! A segment's text index: one tantivy segment, whose documents are numbered as the rows are.
+//! A segment's text index. For each field, the words of all rows are numbered in one run, and each word has the list of
+//! its positions in that run. A phrase is then a merge of lists, and a position's row is found from the rows' ends.
 
-use std::io::{self, Write};
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
-use std::thread::{self, JoinHandle};
+use std::ops::Range;
 
-use postil_files::{Image, ImageWriter};
-use tantivy::directory::RamDirectory;
-use tantivy::schema::{Field, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
-use tantivy::tokenizer::{Token, TokenStream, Tokenizer, TokenizerManager};
-use tantivy::{Index, IndexSettings, ReloadPolicy, Searcher, TantivyDocument};
+use postil_files::{Column, Image, Ragged, Result};
 
-use super::text_files::{ImageDirectory, TextFiles};
-use crate::Record;
-use crate::words::Words;
-
-pub(crate) const TITLE: Field = Field::from_field_id(0);
-/// With the keywords, as in PubMed's `[tiab]`.
-pub(crate) const ABSTRACT: Field = Field::from_field_id(1);
-pub(crate) const AUTHORS: Field = Field::from_field_id(2);
-pub(crate) const JOURNAL: Field = Field::from_field_id(3);
-const FIELD_NAMES: [&str; 4] = ["title", "abstract", "authors", "journal"];
-
-const TOKENIZER: &str = "words";
-const BATCH_RECORDS: usize = 256;
-const QUEUED_BATCHES: usize = 16;
-/// Sizes the first table of terms, which grows as needed.
-const MEMORY_HINT_BYTES: usize = 32 << 20;
-
-pub(super) fn open(image: &Image) -> tantivy::Result<Searcher> {
-    let index = Index::open(ImageDirectory::new(image).map_err(io::Error::other)?)?;
-    Ok(index.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?.searcher())
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Field {
+    Title,
+    /// With the keywords, as in PubMed's `[tiab]`.
+    Abstract,
+    Authors,
+    Journal,
 }
 
-/// Indexes records on a thread of its own.
-pub(super) struct Indexer {
-    batch: Vec<Record>,
-    batches: SyncSender<Vec<Record>>,
-    thread: Finishing,
+impl Field {
+    pub(crate) const ALL: [Self; 4] = [Self::Title, Self::Abstract, Self::Authors, Self::Journal];
+
+    pub(super) fn column(self, part: &str) -> String {
+        format!("{}.{part}", ["title", "abstract", "authors", "journal"][self as usize])
+    }
 }
 
-pub(super) struct Finishing(JoinHandle<tantivy::Result<TextFiles>>);
+pub(crate) struct TextIndex {
+    /// Sorted.
+    words: Ragged<u8>,
+    /// For each word, how many rows have it.
+    row_counts: Column<u32>,
+    /// For each word, the steps from one position to the next, seven bits to a byte.
+    positions: Ragged<u8>,
+    /// For each row, the position after its last.
+    ends: Column<u32>,
+}
 
-impl Indexer {
-    pub(super) fn start() -> Self {
-        let (batches, received) = sync_channel(QUEUED_BATCHES);
-        Self { batch: Vec::new(), batches, thread: Finishing(thread::spawn(|| index(received))) }
+impl TextIndex {
+    pub(super) fn open(image: &Image, field: Field) -> Result<Self> {
+        Ok(Self {
+            words: image.ragged(&field.column("words"))?,
+            row_counts: image.column(&field.column("row_counts"))?,
+            positions: image.ragged(&field.column("positions"))?,
+            ends: image.column(&field.column("row_ends"))?,
+        })
     }
 
-    pub(super) fn push(&mut self, record: Record) {
-        self.batch.push(record);
-        if self.batch.len() == BATCH_RECORDS {
-            self.send();
+    /// For a prefix, a row counts once for each of its words that start so.
+    pub(crate) fn row_count(&self, word: &str, is_prefix: bool) -> usize {
+        self.row_counts[self.matching(word, is_prefix)].iter().map(|&count| count as usize).sum()
+    }
+
+    /// Calls `found` with each row that has the phrase, how often it does, and its length over the mean length.
+    pub(crate) fn search(&self, phrase: &[String], ends_in_prefix: bool, mut found: impl FnMut(usize, f32, f32)) {
+        let per_mean_length = self.ends.len() as f32 / self.ends.last().map_or(1.0, |&end| end as f32);
+        let starts = self.phrase_starts(phrase, ends_in_prefix);
+        let (mut starts, mut row) = (&starts[..], 0);
+        while let Some(&start) = starts.first() {
+            row += gallop(&self.ends[row..], |end| end <= start);
+            let Some(&end) = self.ends.get(row) else { return };
+            let count = starts.iter().take_while(|&&start| start < end).count();
+            let length = end - row.checked_sub(1).map_or(0, |before| self.ends[before]);
+            found(row, count as f32, length as f32 * per_mean_length);
+            starts = &starts[count..];
         }
     }
 
-    fn send(&mut self) {
-        // If the thread has stopped, joining it will tell why.
-        let _ = self.batches.send(std::mem::replace(&mut self.batch, Vec::with_capacity(BATCH_RECORDS)));
+    fn phrase_starts(&self, phrase: &[String], ends_in_prefix: bool) -> Vec<u32> {
+        let words = (0..)
+            .zip(phrase)
+            .map(|(offset, word)| (offset, self.matching(word, ends_in_prefix && offset as usize + 1 == phrase.len())));
+        let mut words: Vec<(u32, Range<usize>)> = words.collect();
+        words.sort_by_key(|(_, range)| {
+            self.row_counts[range.clone()].iter().map(|&count| u64::from(count)).sum::<u64>()
+        });
+        let mut starts: Option<Vec<u32>> = None;
+        for (offset, range) in words {
+            let mut others = self.starts(range, offset);
+            if let Some(starts) = &starts {
+                let mut rest = &others[..];
+                let shared = starts.iter().copied().filter(|&start| {
+                    rest = &rest[gallop(rest, |other| other < start)..];
+                    rest.first() == Some(&start)
+                });
+                others = shared.collect();
+            }
+            if starts.insert(others).is_empty() {
+                break;
+            }
+        }
+        starts.unwrap_or_default()
     }
 
-    pub(super) fn close(mut self) -> Finishing {
-        self.send();
-        self.thread
+    /// In order, where a phrase would start that had one of these words at an offset.
+    fn starts(&self, words: Range<usize>, offset: u32) -> Vec<u32> {
+        let mut starts = Vec::with_capacity(words.clone().map(|word| self.positions.row(word).len()).sum());
+        for word in words.clone() {
+            let (mut position, mut shift) = (0u32, 0);
+            for &byte in self.positions.row(word) {
+                position = position.wrapping_add(u32::from(byte & 0x7f).wrapping_shl(shift));
+                shift = if byte < 0x80 { 0 } else { shift + 7 };
+                if byte < 0x80 && position >= offset {
+                    starts.push(position - offset);
+                }
+            }
+        }
+        if words.len() > 1 {
+            starts.sort();
+        }
+        starts
+    }
+
+    fn matching(&self, word: &str, is_prefix: bool) -> Range<usize> {
+        let word = word.as_bytes();
+        let is_match = |other: &[u8]| if is_prefix { other.starts_with(word) } else { other == word };
+        self.first_word_not(|other| other < word)..self.first_word_not(|other| other < word || is_match(other))
+    }
+
+    fn first_word_not(&self, is_before: impl Fn(&[u8]) -> bool) -> usize {
+        let (mut low, mut high) = (0, self.words.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            (low, high) = if is_before(self.words.row(middle)) { (middle + 1, high) } else { (low, middle) };
+        }
+        low
     }
 }
 
-impl Finishing {
-    pub(super) fn write(self, image: &mut ImageWriter<impl Write>) -> io::Result<()> {
-        self.0.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(io::Error::other)?.write(image)
+/// `partition_point`, for a point that is likely near the start.
+#[inline]
+fn gallop(values: &[u32], is_before: impl Fn(u32) -> bool) -> usize {
+    let mut end = 8;
+    while end < values.len() && is_before(values[end]) {
+        end *= 4;
     }
+    values[..end.min(values.len())].partition_point(|&value| is_before(value))
 }
 
-fn index(batches: Receiver<Vec<Record>>) -> tantivy::Result<TextFiles> {
-    let mut schema = Schema::builder();
-    let indexing = TextFieldIndexing::default()
-        .set_tokenizer(TOKENIZER)
-        .set_index_option(IndexRecordOption::WithFreqsAndPositions);
-    for name in FIELD_NAMES {
-        schema.add_text_field(name, TextOptions::default().set_indexing_options(indexing.clone()));
-    }
-    let tokenizers = TokenizerManager::new();
-    tokenizers.register(TOKENIZER, WordTokenizer::default());
-    let settings = IndexSettings { docstore_compress_dedicated_thread: false, ..IndexSettings::default() };
-    let directory = RamDirectory::create();
-    let builder = Index::builder().schema(schema.build()).settings(settings).tokenizers(tokenizers);
-    let mut writer = builder.single_segment_index_writer(directory.clone(), MEMORY_HINT_BYTES)?;
-    for record in batches.into_iter().flatten() {
-        writer.add_document(document(&record))?;
-    }
-    TextFiles::of(&writer.finalize()?, &directory)
-}
-
-fn document(record: &Record) -> TantivyDocument {
-    let mut document = TantivyDocument::new();
-    document.add_text(TITLE, &record.title);
-    record.sections.iter().for_each(|section| document.add_text(ABSTRACT, &section.text));
-    record.keywords.iter().for_each(|keyword| document.add_text(ABSTRACT, keyword));
-    record.authors.iter().for_each(|author| document.add_text(AUTHORS, author.short_name()));
-    document.add_text(JOURNAL, &record.journal);
-    document
-}
-
-#[derive(Clone, Default)]
-struct WordTokenizer(Token);
-
-struct WordStream<'a>(Words<'a>, &'a mut Token);
-
-impl Tokenizer for WordTokenizer {
-    type TokenStream<'a> = WordStream<'a>;
-
-    fn token_stream<'a>(&'a mut self, text: &'a str) -> WordStream<'a> {
-        self.0.reset();
-        WordStream(Words::new(text), &mut self.0)
-    }
-}
-
-impl TokenStream for WordStream<'_> {
-    #[inline]
-    fn advance(&mut self) -> bool {
-        self.1.text.clear();
-        self.1.position = self.1.position.wrapping_add(1);
-        self.0.append_next(&mut self.1.text)
-    }
-
-    fn token(&self) -> &Token {
-        self.1
-    }
-
-    fn token_mut(&mut self) -> &mut Token {
-        self.1
+pub(super) fn encode_positions(positions: &[u32], bytes: &mut Vec<u8>) {
+    let mut before = 0;
+    for &position in positions {
+        let mut step = position - std::mem::replace(&mut before, position);
+        while step >= 0x80 {
+            bytes.push(step as u8 | 0x80);
+            step >>= 7;
+        }
+        bytes.push(step as u8);
     }
 }
