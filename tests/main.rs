@@ -6,6 +6,7 @@ mod library;
 mod library_formats;
 mod library_safety;
 mod lsp;
+mod ncbi;
 mod rules;
 mod support;
 mod vocab;

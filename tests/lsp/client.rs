@@ -175,7 +175,11 @@ impl Client {
     }
 
     pub(super) fn actions(&mut self, uri: &str, position: Value) -> Vec<Value> {
-        let range = json!({ "start": position, "end": position });
+        self.actions_between(uri, position.clone(), position)
+    }
+
+    pub(super) fn actions_between(&mut self, uri: &str, start: Value, end: Value) -> Vec<Value> {
+        let range = json!({ "start": start, "end": end });
         let params = json!({ "textDocument": { "uri": uri }, "range": range, "context": { "diagnostics": [] } });
         self.request("textDocument/codeAction", params).as_array().unwrap().clone()
     }

@@ -115,3 +115,35 @@ fn a_title_stays_text_in_a_hover() {
     let hover = client.hover("untitled:1", position(0, 0));
     assert!(hover.contains(r"[x\](command:quit) \<img src=x\> \*y\* https\://example.org]("), "{hover}");
 }
+
+#[test]
+fn a_correction_goes_into_the_projects_terms_and_takes_effect_at_once() {
+    let scratch = Scratch::new();
+    scratch.run(&["init"]);
+    let (mut client, file) = (Client::start(&scratch), uri(&scratch.path("a.txt")));
+    let text = "Aspirin ended a bad head day, or migraine.";
+    client.open(&file, text);
+    let rejection = client.action(&file, position(0, 1), "Not this concept");
+    client.execute(&rejection);
+    client.diagnostics(&file, |found| underlined(text, found, "concept") == ["migraine"]);
+
+    let offered = client.actions_between(&file, position_of(text, "bad"), position_of(text, ", or"));
+    let title = "Add “bad head day” as a synonym of Migraine Disorders";
+    client.execute(offered.iter().find(|action| action["title"] == title).unwrap());
+    client.diagnostics(&file, |found| underlined(text, found, "concept") == ["bad head day"]);
+    assert_snapshot!(scratch.read("vocabulary/terms.txt"), @"");
+}
+
+#[test]
+fn hovers_and_rules_know_what_is_denied() {
+    let scratch = Scratch::new();
+    scratch.write("postil.toml", "for = [\"rules\"]\npacks = [\"own.jape\"]");
+    let pattern = r#"{Concept.Negation == Negated, Concept.ancestors =~ "MESH:D010146"}"#;
+    scratch.write("own.jape", format!("Phase: P Input: Concept Rule: NoPain ({pattern}):m --> :m.Absent = {{}}"));
+    let text = "Her mother had asthma. She has neuralgia. She denies chest pain.";
+    let (mut client, file) = (Client::start(&scratch), uri(&scratch.write("a.txt", text)));
+    assert_eq!(underlined(text, &client.open(&file, text), "rule"), ["chest pain"]);
+    assert!(client.hover(&file, position_of(text, "asthma")).contains("Experiencer: Other"));
+    assert!(scratch.run(&["rules", "run", "own.jape", "a.txt"]).contains("Absent {} chest pain"));
+    assert!(scratch.run(&["check", "a.txt", "--context", "--format", "jsonl"]).contains(r#""Negation":"Negated""#));
+}

@@ -103,6 +103,11 @@ pub fn files_under(path: &Path, wanted: impl Fn(&Path) -> bool) -> Vec<Result<Pa
         .collect()
 }
 
+pub fn first_link_under(folder: &Path) -> Option<PathBuf> {
+    let mut entries = WalkDir::new(folder).min_depth(1).into_iter().flatten();
+    entries.find(walkdir::DirEntry::path_is_symlink).map(walkdir::DirEntry::into_path)
+}
+
 /// Changes when a file does. A missing file has none.
 pub type Stamp = Option<(std::time::SystemTime, u64)>;
 

@@ -16,6 +16,7 @@ use crate::document::View;
 
 /// A selection of a whole document must not fill the menu.
 const MOST_OF_A_KIND: usize = 4;
+const LONGEST_TERM: usize = 80;
 const RELATED_PAPERS: usize = 5;
 const LONGEST_TITLE: usize = 70;
 
@@ -26,7 +27,12 @@ pub(crate) fn at(view: &View, range: Range, context: &CodeActionContext) -> Vec<
     let mut actions: Vec<CodeAction> = Vec::new();
     for finding in findings.chunk_by(|a, b| a.kind() == b.kind()).flat_map(|same| same.iter().take(MOST_OF_A_KIND)) {
         match &finding.detail {
-            Detail::Concept(concept) => actions.extend(replacements(view, finding.span, *concept)),
+            Detail::Concept(concept) => {
+                actions.extend(replacements(view, finding.span, *concept));
+                let term = view.analysis.words(finding.span);
+                let title = format!("Not this concept: “{term}” is not {}", concept.name());
+                actions.push(command(view, title, Action::RejectConcept { term, concept: concept.id().into() }));
+            }
             Detail::Hint { analyser, lead } => {
                 let title = format!("Open the evidence for {}", analyser.vocabulary.concept(lead.target).name());
                 actions.push(command(view, title, Action::evidence(analyser, lead)));
@@ -39,6 +45,7 @@ pub(crate) fn at(view: &View, range: Range, context: &CodeActionContext) -> Vec<
     }
     // VS Code asks whenever the cursor moves, which is too often to search the library.
     if context.trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC) {
+        actions.extend(synonyms(view, span));
         actions.extend(citations(view, span));
     }
     let is_wanted = |action: &CodeAction| {
@@ -85,6 +92,24 @@ fn replacements(view: &View, here: Span, concept: Concept) -> Vec<CodeAction> {
         }
     }
     actions
+}
+
+/// The selected words, as a synonym of one of the concepts nearest to them.
+fn synonyms(view: &View, span: Span) -> Vec<CodeAction> {
+    let term = if span.len() <= LONGEST_TERM { view.analysis.words(span) } else { String::new() };
+    if !term.contains(char::is_alphabetic) {
+        return Vec::new();
+    }
+    let mut mentions = view.analysis.mentions.clone();
+    mentions.sort_by_key(|mention| (mention.span != span, mention.span.distance_to(span.start).min(mention.span.distance_to(span.end))));
+    let mut seen = rustc_hash::FxHashSet::default();
+    let nearest = mentions.iter().filter(|mention| seen.insert(mention.concept) && mention.span != span);
+    let action = |mention: &postil_vocab::Mention| {
+        let concept = view.analyser().vocabulary.concept(mention.concept);
+        let title = format!("Add “{term}” as a synonym of {}", concept.name());
+        command(view, title, Action::AddSynonym { term: term.clone(), concept: concept.id().into() })
+    };
+    nearest.take(MOST_OF_A_KIND).map(action).collect()
 }
 
 /// Papers that are related to the sentence at the cursor, or to the sentences of a selection.

@@ -25,10 +25,14 @@ pub(crate) enum Action {
     OpenEvidence { source: String, target: String, via: Vec<String> },
     #[serde(rename = "postil.addReference")]
     AddReference(NewEntry),
+    #[serde(rename = "postil.addSynonym")]
+    AddSynonym { term: String, concept: String },
+    #[serde(rename = "postil.rejectConcept")]
+    RejectConcept { term: String, concept: String },
 }
 
 pub(crate) fn names() -> Vec<String> {
-    ["postil.openRule", "postil.openEvidence", "postil.addReference"].map(String::from).into()
+    ["openRule", "openEvidence", "addReference", "addSynonym", "rejectConcept"].map(|name| format!("postil.{name}")).into()
 }
 
 impl Action {
@@ -54,15 +58,16 @@ impl Action {
     /// Gives the file to show, if any, and its line from one.
     fn run(self, view: &View) -> postil_files::Result<Option<(PathBuf, usize)>> {
         let analyser = view.analyser();
+                let concept = |id: &String| {
+                    analyser.vocabulary.get(id).ok_or_else(|| FileError::new(id, "no vocabulary has this id"))
+                };
+        let store = analyser.project.vocabulary_store();
         match self {
             Self::OpenRule { file, line } => {
                 let loaded = analyser.packs().flat_map(Pack::files).find(|loaded| loaded.path == file);
                 Ok(Some((on_disk(analyser, loaded.ok_or("no pack has this file any more").at(&file)?)?, line)))
             }
             Self::OpenEvidence { source, target, via } => {
-                let concept = |id: &String| {
-                    analyser.vocabulary.get(id).ok_or_else(|| FileError::new(id, "no vocabulary has this id"))
-                };
                 let (source, target) = (concept(&source)?, concept(&target)?);
                 let via = via.iter().map(|id| Ok(concept(id)?.number())).collect::<postil_files::Result<_>>()?;
                 let page =
@@ -72,6 +77,8 @@ impl Action {
                 let name = format!("evidence/{}.md", name.split_whitespace().take(12).collect::<Vec<_>>().join("-"));
                 Ok(Some((analyser.project.generated_file(Path::new(&name), &page)?, 1)))
             }
+            Self::AddSynonym { term, concept: id } => store.add_synonym(&term, concept(&id)?).map(|_| None),
+            Self::RejectConcept { term, concept: id } => store.reject(&term, concept(&id)?).map(|_| None),
             Self::AddReference(entry) => postil_project::add_entry(analyser, view.input(), &entry).map(|()| None),
         }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use postil_files::{Stamp, stamp};
-use postil_project::{Analyser, Fault, Project, SETTINGS_FILE};
+use postil_project::{Analyser, Fault, Project};
 
 struct Loaded {
     analyser: Arc<Analyser>,
@@ -67,10 +67,10 @@ fn load(root: &Option<PathBuf>, last: Option<&Loaded>) -> Loaded {
         ),
     };
     let (analyser, mut faults) = Analyser::load(project, last);
-    faults.extend(fault);
+    faults.extend(fault.into_iter().chain(analyser.vocabulary.problems().iter().cloned().map(Fault::File)));
     // A fault may be a missing file, whose arrival shows in its folder.
     let faulty = faults.iter().flat_map(|fault| fault.path().ancestors().take(2)).map(Path::to_owned);
-    let watched = analyser.sources().into_iter().chain(faulty).chain(root.iter().map(|root| root.join(SETTINGS_FILE)));
+    let watched = analyser.sources().into_iter().chain(faulty);
     let stamps = watched
         .map(|path| (early.get(&path).copied().unwrap_or_else(|| stamp(&path)), path))
         .map(|(stamp, path)| (path, stamp))

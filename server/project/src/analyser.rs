@@ -22,9 +22,11 @@ pub struct Analyser {
 }
 
 /// Why a part could not be loaded.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
+    #[error(transparent)]
     File(FileError),
+    #[error(transparent)]
     Rule(Problem),
 }
 
@@ -37,14 +39,9 @@ impl Fault {
     }
 }
 
-impl std::fmt::Display for Fault {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::File(error) => error.fmt(f),
-            Self::Rule(problem) => problem.fmt(f),
-        }
-    }
-}
+#[derive(Debug, thiserror::Error)]
+#[error("{}", .0.iter().map(Fault::to_string).collect::<Vec<_>>().join("\n"))]
+pub struct Faults(Vec<Fault>);
 
 impl Analyser {
     /// A part that fails to load is taken from `last_good`, or else left out.
@@ -73,16 +70,26 @@ impl Analyser {
         (Self { project, vocabulary, library, packs, hint_memo, citation_memo }, faults)
     }
 
+    /// For a command, which must not give a result with a part left out.
+    pub fn load_strictly(project: Project) -> Result<Arc<Self>, Faults> {
+        let (analyser, faults) = Self::load(project, None);
+        if faults.is_empty() { Ok(Arc::new(analyser)) } else { Err(Faults(faults)) }
+    }
+
     pub fn packs(&self) -> impl Iterator<Item = &Pack> {
         self.packs.iter().map(|(_, pack)| &**pack)
     }
 
     /// The files whose change calls for loading again. Some may not exist yet.
     pub fn sources(&self) -> Vec<PathBuf> {
-        let Some(root) = self.project.root() else { return Vec::new() };
-        let named = self.project.settings().packs.iter().map(|name| root.join(name));
-        let rules = self.packs().flat_map(Pack::files).map(|file| file.path.clone()).filter(|path| path.is_absolute());
-        named.chain(rules).chain([root.join(SETTINGS_FILE)]).collect()
+        let mut sources: Vec<PathBuf> = self.project.vocabulary_store().folders().collect();
+        let vocabularies: Vec<_> = sources.iter().flat_map(|folder| postil_files::files_under(folder, |_| true)).flatten().collect();
+        sources.extend(vocabularies.iter().flat_map(|file| file.ancestors().take(2)).map(Path::to_owned));
+        sources.extend(self.packs().flat_map(Pack::files).map(|file| file.path.clone()).filter(|path| path.is_absolute()));
+        if let Some(root) = self.project.root() {
+            sources.extend(self.project.settings().packs.iter().map(|name| root.join(name)).chain([root.join(SETTINGS_FILE)]));
+        }
+        sources
     }
 }
 

@@ -96,50 +96,31 @@ impl Analysis {
         let shown = self.shown_to(pack, block.span);
         let outcome = match old {
             Some(old) if old.shown == shown => old.outcome.clone(),
-            _ => pack.apply(&block.paragraph, &self.for_rules(&shown, offset)).into(),
+            _ => pack.apply(&block.paragraph, &self.concepts_for(pack, block.span)).into(),
         };
         Applied { offset, shown, outcome }
     }
 
     fn apply_to_document(&self, pack: &Pack) -> Applied {
         let masked = self.prose.masked();
-        let shown = self.shown_to(pack, Span::new(0, masked.len()));
-        let paragraphs: Vec<_> = self.blocks.iter().map(|block| (block.span.start, &*block.paragraph)).collect();
+        let whole = Span::new(0, masked.len());
+        let shown = self.shown_to(pack, whole);
         Applied {
             offset: 0,
-            outcome: pack.apply_to_document(masked, &paragraphs, &self.for_rules(&shown, 0)).into(),
+            outcome: pack.apply_to_document(masked, &self.paragraphs(), &self.concepts_for(pack, whole)).into(),
             shown,
         }
     }
 
-    fn shown_to(&self, pack: &Pack, part: Span) -> Vec<Mention> {
+    pub(crate) fn shown_to(&self, pack: &Pack, part: Span) -> Vec<Mention> {
         let mentions = if pack.uses_concepts() { self.mentions_in(part) } else { &[] };
         let from_part = |span: Span| Span::new(span.start - part.start, span.end - part.start);
         mentions.iter().map(|mention| Mention { span: from_part(mention.span), ..*mention }).collect()
     }
 
-    fn for_rules(&self, shown: &[Mention], _offset: usize) -> Vec<postil_packs::Concept> {
-        let annotation = |mention: &Mention| {
-            let concept = self.analyser.vocabulary.concept(mention.concept);
-            let mut ancestors: Vec<_> = concept.parents().collect();
-            let mut done = 0;
-            while let Some(&ancestor) = ancestors.get(done) {
-                let new: Vec<_> = ancestor
-                    .parents()
-                    .filter(|parent| ancestors.iter().all(|known| known.number() != parent.number()))
-                    .collect();
-                ancestors.extend(new);
-                done += 1;
-            }
-            let features = vec![
-                ("id", concept.id().into_owned()),
-                ("name", concept.name().into_owned()),
-                ("category", concept.category().name().to_owned()),
-                ("ancestors", ancestors.iter().map(|ancestor| ancestor.id()).collect::<Vec<_>>().join(" ")),
-            ];
-            postil_packs::Concept { span: mention.span, features }
-        };
-        shown.iter().map(annotation).collect()
+    /// Each with its offset.
+    pub fn paragraphs(&self) -> Vec<(usize, &Paragraph)> {
+        self.blocks.iter().map(|block| (block.span.start, &*block.paragraph)).collect()
     }
 
     /// The mentions that start in a span.

@@ -16,7 +16,7 @@ const PAPERS_IN_HOVER: usize = 3;
 const PAPERS_IN_EVIDENCE: usize = 5;
 const LONGEST_QUOTE: usize = 60;
 
-pub fn concept(analysis: &Analysis, concept: Concept, _mention: Span) -> String {
+pub fn concept(analysis: &Analysis, concept: Concept, mention: Span) -> String {
     let analyser = &analysis.analyser;
     let category = concept.category().name().replace('_', " ");
     let mut parts = vec![format!(
@@ -25,6 +25,8 @@ pub fn concept(analysis: &Analysis, concept: Concept, _mention: Span) -> String 
         markdown(&concept.id()),
         markdown(&concept.replacement())
     )];
+    let context = analysis.context(mention).features().map(|(name, value)| format!("{name}: {value}"));
+    parts.push(context.join(" · "));
     parts.extend(concept.scope_note().map(markdown));
     let mut above: Vec<_> =
         std::iter::successors(concept.parents().next(), |parent| parent.parents().next()).take(12).collect();

@@ -7,14 +7,15 @@ pub mod describe;
 mod documents;
 mod finding;
 mod hints;
+mod mentions;
 mod project;
 mod settings;
 
-pub use analyser::{Analyser, Fault};
+pub use analyser::{Analyser, Fault, Faults};
 pub use analysis::{Analysis, Input};
 pub use citations::{Citation, Insertion, NewEntry, add_entry};
 pub use documents::{Document, documents};
 pub use finding::{Detail, Finding};
 pub use hints::{Hints, Lead, Patience, Step};
-pub use project::Project;
+pub use project::{Project, users_data_folder};
 pub use settings::{Kind, Purpose, SETTINGS_FILE, Settings, Severity};

@@ -5,11 +5,12 @@ use std::path::{Component, Path, PathBuf};
 use etcetera::BaseStrategy;
 use postil_files::{AtPath, FileError, Result};
 use postil_library::Library;
-use postil_vocab::Vocabulary;
+use postil_vocab::{Store, Vocabulary};
 
 use crate::{SETTINGS_FILE, Settings};
 
 const LIBRARY: &str = "library";
+const DOWNLOADS: &str = "downloads";
 
 #[derive(Debug, Clone)]
 pub struct Project {
@@ -35,7 +36,7 @@ impl Project {
         let settings =
             root.as_ref().map_or(Ok(Settings::default()), |root| Settings::read(&root.join(SETTINGS_FILE)))?;
         let data_folder = match root.as_ref().zip(settings.data.as_ref()) {
-            Some((root, data)) => inside(root, &data.join(LIBRARY)).and(inside(root, data))?,
+            Some((root, data)) => own_data_folder(root, data)?,
             None => users_data_folder(),
         };
         Ok(Self { root, settings, data_folder })
@@ -80,9 +81,6 @@ impl Project {
     /// Puts a text where an editor can open it. Such files can be deleted at any time.
     pub fn generated_file(&self, name: &Path, text: &str) -> Result<PathBuf> {
         let path = self.data_folder.join("generated").join(name);
-        if let (Some(root), Some(_)) = (&self.root, &self.settings.data) {
-            inside(root, &path)?;
-        }
         if !std::fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
             postil_files::write_atomically(&path, |out| out.write_all(text.as_bytes()))?;
         }
@@ -90,7 +88,16 @@ impl Project {
     }
 }
 
-fn users_data_folder() -> PathBuf {
+/// Postil writes all through it, so nothing in it may be a link.
+fn own_data_folder(root: &Path, named: &Path) -> Result<PathBuf> {
+    let folder = inside(root, named)?;
+    match postil_files::first_link_under(&folder) {
+        Some(link) => Err(FileError::new(link, "a project's data folder may hold no links")),
+        None => Ok(folder),
+    }
+}
+
+pub fn users_data_folder() -> PathBuf {
     let chosen = std::env::var_os("POSTIL_HOME").and_then(|home| std::path::absolute(home).ok());
     let usual = || etcetera::choose_base_strategy().ok().map(|folders| folders.data_dir().join("postil"));
     chosen.or_else(usual).unwrap_or_else(|| ".postil".into())

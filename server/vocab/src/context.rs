@@ -38,6 +38,7 @@ pub enum Temporality {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "PascalCase")]
 pub struct Context {
     pub negation: Negation,
     pub experiencer: Experiencer,

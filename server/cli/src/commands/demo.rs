@@ -35,7 +35,7 @@ pub(crate) fn run(Arguments { dir }: Arguments) -> anyhow::Result<()> {
         writer.commit()?;
     }
     let records = counted(project.library()?.len(), "citation");
-    check::check(project, &[dir.join(SHOWN)], &Kind::ALL, check::Format::Text)?;
+    check::check(project, &[dir.join(SHOWN)], &Kind::ALL, check::Format::Text, false)?;
     eprintln!("The draft is invented. Its hints come from {records} of 1976-80, which are not current.");
     eprintln!("MeSH and citations courtesy of the U.S. National Library of Medicine.");
     eprintln!("Next, open {} in your editor, or run `postil check .` in that folder.", dir.display());

@@ -47,6 +47,7 @@ const PRIVATE_BY_DEFAULT: &str = "
 !*.jape
 !*.def
 !*.lst
+!*.regex
 ";
 
 pub(crate) fn run(Arguments { dir, purposes }: Arguments) -> anyhow::Result<()> {

@@ -6,6 +6,7 @@ use anstyle::AnsiColor;
 use postil_project::{Finding, Kind};
 use postil_report::escape;
 use postil_text::{LineIndex, Span};
+use postil_vocab::Context;
 use unicode_width::UnicodeWidthStr;
 
 use super::Checked;
@@ -88,7 +89,12 @@ fn with_whole_words(text: &str, span: Span) -> Span {
 
 fn margin_note(checked: &Checked, finding: &Finding, sentence: Span) -> String {
     let span = checked.local(finding.span);
-    let (message, words) = (finding.message(), checked.analysis.words(finding.span));
+    let (mut message, words) = (finding.message(), checked.analysis.words(finding.span));
+    if finding.kind() == Kind::Concept {
+        let features = checked.analysis.context(finding.span).features().into_iter().zip(Context::default().features());
+        let unusual = features.filter(|(found, usual)| found != usual);
+        message.extend(unusual.map(|((name, value), _)| format!(" [{name}: {value}]")));
+    }
     let repeats_words = message.to_lowercase().starts_with(&words.to_lowercase());
     let is_quoted =
         finding.kind() != Kind::Hint && !span.contains(sentence) && words.len() <= LONGEST_QUOTE && !repeats_words;

@@ -5,6 +5,7 @@ use std::io;
 
 use postil_project::{Detail, Kind};
 use postil_text::{Offsets, Unit};
+use postil_vocab::Context;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -24,6 +25,8 @@ struct Finding<'a> {
     text: &'a str,
     #[serde(flatten)]
     fields: Fields<'a>,
+    #[serde(flatten)]
+    context: Option<Context>,
 }
 
 #[derive(Serialize)]
@@ -61,13 +64,14 @@ fn fields<'a>(finding: &'a postil_project::Finding) -> Fields<'a> {
     }
 }
 
-pub(super) fn write(checked: &Checked, out: &mut Vec<u8>) -> io::Result<()> {
+pub(super) fn write(checked: &Checked, with_context: bool, out: &mut Vec<u8>) -> io::Result<()> {
     let text = &checked.document.text;
     let offsets = Offsets::new(text, Unit::CodePoint);
     let findings = checked.findings.iter().map(|finding| {
         let span = checked.local(finding.span);
         let (start, end) = (offsets.to_units(span.start), offsets.to_units(span.end));
-        Finding { kind: finding.kind(), start, end, text: &text[span], fields: fields(finding) }
+        let context = (with_context && finding.kind() == Kind::Concept).then(|| checked.analysis.context(finding.span));
+        Finding { kind: finding.kind(), start, end, text: &text[span], fields: fields(finding), context }
     });
     serde_json::to_writer(&mut *out, &Row { id: &checked.document.id, findings: findings.collect() })?;
     out.push(b'\n');

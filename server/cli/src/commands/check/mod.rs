@@ -4,9 +4,7 @@ mod annotated;
 mod jsonl;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use anyhow::bail;
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use postil_files::{Result, STDIN};
@@ -26,6 +24,9 @@ pub(crate) struct Arguments {
     /// Use this pack in place of the project's; may be repeated
     #[arg(long = "pack", value_name = "NAME")]
     packs: Vec<String>,
+    /// In JSON Lines, give each concept its Negation, Experiencer and Temporality
+    #[arg(long)]
+    context: bool,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
@@ -44,19 +45,22 @@ fn kind_parser() -> impl TypedValueParser<Value = Kind> {
         .try_map(|name| Kind::ALL.into_iter().find(|kind| kind.name() == name).ok_or("unknown kind"))
 }
 
-pub(crate) fn run(Arguments { paths, only, packs, format }: Arguments) -> anyhow::Result<()> {
+pub(crate) fn run(Arguments { paths, only, packs, context, format }: Arguments) -> anyhow::Result<()> {
     let project = Project::current()?;
-    let project = if packs.is_empty() { project } else { project.with_packs(packs) };
+    let project = if packs.is_empty() { project } else { project.with_packs(packs.into_iter().map(from_here).collect()) };
     let kinds: Vec<_> = Kind::ALL.into_iter().filter(|kind| only.is_empty() || only.contains(kind)).collect();
-    check(project, &paths, &kinds, format)
+    check(project, &paths, &kinds, format, context)
 }
 
-pub(crate) fn check(project: Project, paths: &[PathBuf], kinds: &[Kind], format: Format) -> anyhow::Result<()> {
-    let (analyser, faults) = Analyser::load(project, None);
-    if !faults.is_empty() {
-        bail!("{}", faults.iter().map(ToString::to_string).collect::<Vec<_>>().join("\nerror: "));
-    }
-    let analyser = Arc::new(analyser);
+/// In the settings, a pack's path counts from the project's root; on the command line, from the working folder.
+fn from_here(pack: String) -> String {
+    let path = Path::new(&pack).canonicalize().ok().filter(|_| pack.contains(['/', '\\', '.']));
+    path.map_or(pack, |path| path.to_string_lossy().into_owned())
+}
+
+pub(crate) fn check(project: Project, paths: &[PathBuf], kinds: &[Kind], format: Format, context: bool) -> anyhow::Result<()> {
+    let analyser = Analyser::load_strictly(project)?;
+    analyser.vocabulary.problems().iter().for_each(|problem| eprintln!("warning: {problem}"));
     let size = |rows: &Vec<Document>| {
         rows.iter().map(|row| if *row.path == *Path::new(STDIN) { TASK_BYTES } else { row.text.len() }).sum()
     };
@@ -84,7 +88,7 @@ pub(crate) fn check(project: Project, paths: &[PathBuf], kinds: &[Kind], format:
             let checked = Checked { document, span, analysis: &analysis, findings: own };
             match format {
                 Format::Text => annotated::write(&checked, style, out),
-                Format::Jsonl => jsonl::write(&checked, out),
+                Format::Jsonl => jsonl::write(&checked, context, out),
             }
             .map_err(|error| document.error(error))?;
             start = span.end + 1;

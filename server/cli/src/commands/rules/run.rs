@@ -3,16 +3,16 @@
 use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{anyhow, bail, ensure};
 use postil_files::{AtPath, FileError, Result};
 use postil_jape::formats::gate_xml::GateDocument;
 use postil_jape::formats::{Part, json};
 use postil_packs::{Pack, Problem, Scope, Severity};
-use postil_project::{Document, documents};
+use postil_project::{Analyser, Analysis, Document, Project, documents};
 use postil_report::escape;
-use postil_text::{Markup, Paragraph, Prose};
+use postil_text::{Markup, Span};
 
 use crate::stream::print_in_order;
 
@@ -49,6 +49,7 @@ type Input = (Document, Option<GateDocument>);
 struct Job {
     arguments: Arguments,
     pack: Pack,
+    analyser: Arc<Analyser>,
     files_written: Mutex<HashSet<String>>,
 }
 
@@ -67,10 +68,8 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
     if !pack.warnings().is_empty() {
         eprintln!("warning: {rules} may not do what it should:{}", listed(pack.warnings().iter()));
     }
-    if pack.uses_concepts() {
-        eprintln!("warning: {rules} tests Concept, but only `postil check --pack` finds MeSH concepts for rules");
-    }
-    let job = Job { arguments, pack, files_written: Mutex::default() };
+    let analyser = Analyser::load_strictly(Project::current()?.with_packs(Vec::new()))?;
+    let job = Job { arguments, pack, analyser, files_written: Mutex::default() };
     let size =
         |(document, _): &Input| document.text.len() + document.annotations.as_ref().map_or(0, |list| list.get().len());
     print_in_order(job.arguments.paths.iter().flat_map(inputs), size, |input, out| job.annotate(input, out))
@@ -100,23 +99,22 @@ impl Job {
         let from_row = input.annotations.as_ref().map(|list| json::read(&input.text, list.get()));
         let given =
             from_row.transpose().map_err(|message| input.error(message))?.or_else(|| gate.as_ref()?.annotated());
-        let (prose, paragraphs): (Prose, Vec<_>);
+        let (analysis, concepts): (Analysis, Vec<_>);
         let prepared = match given {
             Some(document) => vec![(0, document)],
             None => {
-                prose = Prose::new(&input.text, input.markup);
-                paragraphs = prose
-                    .paragraphs()
-                    .iter()
-                    .map(|&span| (span.start, Paragraph::new(&prose.masked()[span])))
-                    .collect();
-                let placed = paragraphs.iter().map(|(offset, paragraph)| (*offset, paragraph));
-                match self.pack.scope() {
-                    Scope::Document => vec![(0, self.pack.prepare(prose.masked(), &placed.collect::<Vec<_>>(), &[]))],
+                let source = postil_project::Input { text: &input.text, markup: input.markup, path: None };
+                analysis = Analysis::new(&self.analyser, source, &[], None);
+                let (masked, paragraphs) = (analysis.prose.masked(), analysis.paragraphs());
+                let parts = match self.pack.scope() {
+                    Scope::Document => vec![(Span::new(0, masked.len()), paragraphs)],
                     Scope::Paragraph => {
-                        placed.map(|(offset, one)| (offset, self.pack.prepare(one.text(), &[(0, one)], &[]))).collect()
+                        analysis.prose.paragraphs().iter().zip(paragraphs).map(|(&span, (_, one))| (span, vec![(0, one)])).collect()
                     }
-                }
+                };
+                concepts = parts.iter().map(|(span, _)| analysis.concepts_for(&self.pack, *span)).collect();
+                let parts = parts.into_iter().zip(&concepts);
+                parts.map(|((span, paragraphs), concepts)| (span.start, self.pack.prepare(&masked[span], &paragraphs, concepts))).collect()
             }
         };
         let mut parts = Vec::new();

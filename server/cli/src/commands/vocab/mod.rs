@@ -2,6 +2,7 @@
 
 mod gold;
 mod show;
+mod update;
 
 use std::path::PathBuf;
 
@@ -13,6 +14,8 @@ use postil_vocab::{Category, Store, Vocabulary};
 pub(crate) enum Command {
     /// Look up a heading, synonym or id; with none, list the vocabularies in force
     Show(show::Arguments),
+    /// Bring the current MeSH from NLM, in place of the built-in copy
+    Update(update::Arguments),
     /// Add MeSH XML, OBO, NCBI Gene or Taxonomy, Cellosaurus, or a CSV or TSV of ids and terms
     Add(Add),
     /// Remove a vocabulary that was added
@@ -41,9 +44,10 @@ pub(crate) struct Add {
 
 pub(crate) fn run(command: Command) -> anyhow::Result<()> {
     let project = Project::current()?;
-    let store = Store::new(project.data_folder(), project.root());
+    let store = project.vocabulary_store();
     match command {
         Command::Show(arguments) => show::run(arguments, &in_force(&store)?),
+        Command::Update(arguments) => update::run(arguments, &project, &store),
         Command::Add(arguments) => add(arguments, &store),
         Command::Remove { name } => Ok(store.remove(&name)?),
         Command::Learn(arguments) => gold::learn(arguments, &store),
