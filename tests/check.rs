@@ -116,7 +116,7 @@ fn a_row_from_a_pipe_is_answered_before_the_next_comes() {
 #[test]
 fn rows_of_one_doc_are_read_together() {
     let scratch = Scratch::new();
-    let rows = [("a", "We saw heart failure (XQF)."), ("a", "Then XQF eased."), ("b", "Then XQF eased.")];
+    let rows = [("a", "We saw heart failure (HF)."), ("a", "Then HF eased."), ("b", "Then HF eased.")];
     scratch.write(
         "rows.jsonl",
         rows.map(|(doc, text)| format!("{}\n", json!({ "id": 1, "doc": doc, "text": text }))).concat(),

@@ -46,7 +46,10 @@ impl Mock {
                     Reply::Whole(status, body) => (status, body.len(), body),
                     Reply::Broken(body) => (200, body.len() / 2, body),
                 };
-                let head = format!("HTTP/1.1 {status} X\r\nContent-Length: {}\r\nRetry-After: 0\r\nConnection: close\r\n\r\n", body.len());
+                let head = format!(
+                    "HTTP/1.1 {status} X\r\nContent-Length: {}\r\nRetry-After: 0\r\nConnection: close\r\n\r\n",
+                    body.len()
+                );
                 let _ = stream.write_all(&[head.as_bytes(), &body[..sent]].concat());
             }
         });
@@ -78,10 +81,13 @@ impl Mock {
 fn read(stream: &TcpStream) -> Request {
     let mut reader = BufReader::new(stream);
     let head: Vec<String> = reader.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
-    let number = |prefix: &str| head.iter().find_map(|line| line.to_lowercase().strip_prefix(prefix)?.trim_end_matches('-').parse().ok());
+    let number = |prefix: &str| {
+        head.iter().find_map(|line| line.to_lowercase().strip_prefix(prefix)?.trim_end_matches('-').parse().ok())
+    };
     let mut body = vec![0; number("content-length: ").unwrap_or(0)];
     reader.read_exact(&mut body).unwrap();
-    let (path, form) = (head[0].split(' ').nth(1).unwrap().into(), form_urlencoded::parse(&body).into_owned().collect());
+    let (path, form) =
+        (head[0].split(' ').nth(1).unwrap().into(), form_urlencoded::parse(&body).into_owned().collect());
     Request { path, form, from: number("range: bytes="), time: Instant::now() }
 }
 
@@ -94,7 +100,10 @@ pub(super) fn articles<'a>(records: impl IntoIterator<Item = (u32, &'a str, &'a 
              UI=\"{heading}\">x</DescriptorName></MeshHeading></MeshHeadingList></MedlineCitation></PubmedArticle>"
         )
     };
-    format!("<?xml version=\"1.0\"?>\n<PubmedArticleSet>{}{more}</PubmedArticleSet>", records.into_iter().map(article).collect::<String>())
+    format!(
+        "<?xml version=\"1.0\"?>\n<PubmedArticleSet>{}{more}</PubmedArticleSet>",
+        records.into_iter().map(article).collect::<String>()
+    )
 }
 
 pub(super) fn count(scratch: &Scratch, query: &str) -> u64 {

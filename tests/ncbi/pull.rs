@@ -6,7 +6,9 @@ use crate::support::Scratch;
 
 fn found(count: usize, pmids: impl IntoIterator<Item = u32>, more: &str) -> Reply {
     let ids: String = pmids.into_iter().take(9999).map(|pmid| format!("<Id>{pmid}</Id>")).collect();
-    ok(format!("<eSearchResult><Count>{count}</Count><IdList>{ids}</IdList><QueryTranslation>gout[All]</QueryTranslation>{more}</eSearchResult>"))
+    ok(format!(
+        "<eSearchResult><Count>{count}</Count><IdList>{ids}</IdList><QueryTranslation>gout[All]</QueryTranslation>{more}</eSearchResult>"
+    ))
 }
 
 fn fetched(request: &Request, keep: impl Fn(u32) -> bool) -> String {
@@ -17,12 +19,15 @@ fn fetched(request: &Request, keep: impl Fn(u32) -> bool) -> String {
 #[test]
 fn a_query_past_the_cap_is_split_by_date_and_then_by_pmid() {
     // 10,100 records came on one day, and 100 on another.
-    let records: Vec<(u32, &str)> = (1..=10_200).map(|n| (n * 9000, if n <= 100 { "1990/01/01" } else { "2020/02/29" })).collect();
+    let records: Vec<(u32, &str)> =
+        (1..=10_200).map(|n| (n * 9000, if n <= 100 { "1990/01/01" } else { "2020/02/29" })).collect();
     let mock = Mock::new(move |request, _| {
         if request.path == "/efetch.fcgi" {
             return ok(fetched(request, |_| true));
         }
-        let range = request.form["term"].strip_prefix("(gout) AND ").and_then(|range| range.strip_suffix("[uid]")?.split_once(':'));
+        let range = request.form["term"]
+            .strip_prefix("(gout) AND ")
+            .and_then(|range| range.strip_suffix("[uid]")?.split_once(':'));
         let range = range.map_or(0..=u32::MAX, |(low, high)| low.parse().unwrap()..=high.parse().unwrap());
         let date = |name: &str, otherwise| request.form.get(name).map_or(otherwise, String::as_str);
         let days = date("mindate", "0")..=date("maxdate", "9");
@@ -33,13 +38,19 @@ fn a_query_past_the_cap_is_split_by_date_and_then_by_pmid() {
     let (succeeded, said) = mock.run(&scratch, &["library", "pull", "gout"]);
     assert!(succeeded && said.contains("10,200 records for gout[All]"), "{said}");
     assert_eq!(count(&scratch, "gout[mh]"), 10_200);
-    assert!(mock.requests().iter().all(|request| request.form["tool"] == "postil" && request.form["api_key"] == "secret123"));
+    assert!(
+        mock.requests()
+            .iter()
+            .all(|request| request.form["tool"] == "postil" && request.form["api_key"] == "secret123")
+    );
 }
 
 #[test]
 fn failures_that_pass_are_tried_again_even_inside_http_200() {
     let mock = Mock::new(|request, earlier| match (request.path.as_str(), earlier) {
-        ("/esearch.fcgi", 0) => Reply::Whole(429, br#"{"error":"API rate limit exceeded","api-key":"secret123"}"#.into()),
+        ("/esearch.fcgi", 0) => {
+            Reply::Whole(429, br#"{"error":"API rate limit exceeded","api-key":"secret123"}"#.into())
+        }
         ("/esearch.fcgi", 1) => ok("<eSearchResult><ERROR>Search Backend failed</ERROR></eSearchResult>"),
         ("/esearch.fcgi", 2) => Reply::Whole(503, Vec::new()),
         ("/esearch.fcgi", _) => found(3, 1..=3, ""),
@@ -56,7 +67,9 @@ fn failures_that_pass_are_tried_again_even_inside_http_200() {
 
 #[test]
 fn a_shortfall_is_a_failure_and_what_came_is_kept() {
-    let mock = Mock::new(|request, _| if request.path == "/esearch.fcgi" { found(3, 1..=3, "") } else { ok(fetched(request, |pmid| pmid != 2)) });
+    let mock = Mock::new(|request, _| {
+        if request.path == "/esearch.fcgi" { found(3, 1..=3, "") } else { ok(fetched(request, |pmid| pmid != 2)) }
+    });
     let scratch = Scratch::new();
     let (succeeded, said) = mock.run(&scratch, &["library", "pull", "gout"]);
     assert!(!succeeded && said.contains("did not send 1 record, such as PMID 2"), "{said}");
@@ -88,7 +101,13 @@ fn no_hits_and_too_many_hits_are_explained() {
 fn processes_share_one_rate_limit() {
     let (mock, scratch) = (Mock::new(|_, _| found(0, [], "")), Scratch::new());
     let start = std::time::Instant::now();
-    let pull = |_| mock.command(&scratch, &["library", "pull", "gout"]).env_remove("NCBI_API_KEY").stderr(Stdio::null()).spawn().unwrap();
+    let pull = |_| {
+        mock.command(&scratch, &["library", "pull", "gout"])
+            .env_remove("NCBI_API_KEY")
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap()
+    };
     for mut pulling in [(); 4].map(pull) {
         assert!(pulling.wait().unwrap().success());
     }

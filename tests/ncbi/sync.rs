@@ -19,7 +19,10 @@ fn first_year() -> Files {
     vec![
         ("/baseline/pubmed26n0001.xml.gz", gzip(&articles([(1, "First", GOUT), (2, "Second", GOUT)], ""))),
         ("/baseline/pubmed26n0002.xml.gz", gzip(&articles([(3, "Third", GOUT), (4, "Fourth", ASPIRIN)], ""))),
-        ("/updatefiles/pubmed26n0003.xml.gz", gzip(&articles([(1, "Revised", GOUT)], "<DeleteCitation><PMID>2</PMID></DeleteCitation>"))),
+        (
+            "/updatefiles/pubmed26n0003.xml.gz",
+            gzip(&articles([(1, "Revised", GOUT)], "<DeleteCitation><PMID>2</PMID></DeleteCitation>")),
+        ),
     ]
 }
 
@@ -29,14 +32,21 @@ fn serve(files: &Files, request: &Request) -> Reply {
         Some((name, bytes)) if path.ends_with(".md5") => ok(format!("MD5({name})= {:x}\n", md5::compute(bytes))),
         Some((_, bytes)) => request.from.map_or(ok(bytes.clone()), |from| Reply::Whole(206, bytes[from..].into())),
         None => {
-            let row = |name| format!("<a href=\"{name}\">{name}</a> 2026-01-29 14:48  1.5M\n<a href=\"{name}.md5\">x</a> 2026-01-29 14:48  60\n");
+            let row = |name| {
+                format!(
+                    "<a href=\"{name}\">{name}</a> 2026-01-29 14:48  1.5M\n<a href=\"{name}.md5\">x</a> 2026-01-29 14:48  60\n"
+                )
+            };
             ok(files.iter().filter_map(|(name, _)| name.strip_prefix(path)).map(row).collect::<String>())
         }
     }
 }
 
 fn downloads(mock: &Mock) -> Vec<String> {
-    mock.requests().iter().filter_map(|request| Some(request.path.strip_suffix(".xml.gz")?.rsplit_once("pubmed")?.1.to_owned())).collect()
+    mock.requests()
+        .iter()
+        .filter_map(|request| Some(request.path.strip_suffix(".xml.gz")?.rsplit_once("pubmed")?.1.to_owned()))
+        .collect()
 }
 
 fn sync(mock: &Mock, scratch: &Scratch, options: &[&str]) -> String {
@@ -52,7 +62,8 @@ fn a_sync_follows_updates_and_new_baselines_and_remembers_its_filter() {
     let mock = Mock::new(move |request, _| serve(&served.lock().unwrap(), request));
     scratch.write("own.nbib", "PMID- 77\nTI  - Mine\n");
     scratch.run(&["library", "add", "own.nbib"]);
-    let present = || ["Revised", "Second", "Third", "Fourth", "Fifth", "Summary", "Mine"].map(|word| count(&scratch, word));
+    let present =
+        || ["Revised", "Second", "Third", "Fourth", "Fifth", "Summary", "Mine"].map(|word| count(&scratch, word));
 
     let said = sync(&mock, &scratch, &["--dry-run"]);
     assert!(said.contains("2 baseline files and 1 update, about 4.72 MB") && said.contains("of disk"), "{said}");
@@ -61,13 +72,17 @@ fn a_sync_follows_updates_and_new_baselines_and_remembers_its_filter() {
     sync(&mock, &scratch, &["--under", "c", "--no-abstracts"]);
     assert_eq!(present(), [1, 0, 1, 0, 0, 0, 1]);
 
-    files.lock().unwrap().push(("/updatefiles/pubmed26n0004.xml.gz", gzip(&articles([(5, "Fifth", GOUT), (6, "Fourth", ASPIRIN)], ""))));
+    files
+        .lock()
+        .unwrap()
+        .push(("/updatefiles/pubmed26n0004.xml.gz", gzip(&articles([(5, "Fifth", GOUT), (6, "Fourth", ASPIRIN)], ""))));
     sync(&mock, &scratch, &[]);
     sync(&mock, &scratch, &[]);
     assert_eq!(present(), [1, 0, 1, 0, 1, 0, 1]);
     assert_eq!(downloads(&mock), ["26n0001", "26n0002", "26n0003", "26n0004"]);
 
-    *files.lock().unwrap() = vec![("/baseline/pubmed27n0001.xml.gz", gzip(&articles([(1, "Revised", GOUT), (4, "Fourth", ASPIRIN)], "")))];
+    *files.lock().unwrap() =
+        vec![("/baseline/pubmed27n0001.xml.gz", gzip(&articles([(1, "Revised", GOUT), (4, "Fourth", ASPIRIN)], "")))];
     sync(&mock, &scratch, &["--everything"]);
     assert_eq!(present(), [1, 0, 0, 1, 0, 2, 1]);
     assert_eq!(scratch.path(".home/downloads").read_dir().unwrap().count(), 0);
@@ -105,7 +120,8 @@ fn a_sync_that_stops_carries_on_from_there() {
 #[test]
 fn a_baseline_with_a_gap_is_refused() {
     let files = first_year().split_off(1);
-    let (succeeded, said) = Mock::new(move |request, _| serve(&files, request)).run(&Scratch::new(), &["library", "sync"]);
+    let (succeeded, said) =
+        Mock::new(move |request, _| serve(&files, request)).run(&Scratch::new(), &["library", "sync"]);
     assert!(!succeeded && said.contains("lacks file 1 of 2026"), "{said}");
 }
 

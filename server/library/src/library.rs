@@ -88,9 +88,9 @@ impl Library {
         Manifest::read(&self.folder).is_ok_and(|manifest| manifest.generation != self.generation())
     }
 
-    /// The names of the files that are in, in the order added.
-    pub fn files(&self) -> impl Iterator<Item = &str> {
-        self.manifest.files.iter().map(|file| file.name.as_str())
+    /// The source and the name of each file that is in, in the order added.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.manifest.files.iter().map(|file| (self.source(file.source), file.name.as_str()))
     }
 
     pub fn concept_count(&self) -> usize {

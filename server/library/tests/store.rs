@@ -120,7 +120,7 @@ fn a_new_baseline_replaces_the_old_and_spares_the_users_own_records() {
     assert_eq!(writer.remove_source("old").unwrap(), 1);
     writer.commit().unwrap();
     let library = Library::open(folder.path()).unwrap();
-    assert!(library.files().eq(["mine", "new1"]));
+    assert!(library.files().map(|(_, name)| name).eq(["mine", "new1"]));
     assert!(library.all().newest(9).iter().map(|paper| paper.pmid().unwrap()).eq([3, 1]));
 }
 

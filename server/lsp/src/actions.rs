@@ -101,7 +101,9 @@ fn synonyms(view: &View, span: Span) -> Vec<CodeAction> {
         return Vec::new();
     }
     let mut mentions = view.analysis.mentions.clone();
-    mentions.sort_by_key(|mention| (mention.span != span, mention.span.distance_to(span.start).min(mention.span.distance_to(span.end))));
+    mentions.sort_by_key(|mention| {
+        (mention.span != span, mention.span.distance_to(span.start).min(mention.span.distance_to(span.end)))
+    });
     let mut seen = rustc_hash::FxHashSet::default();
     let nearest = mentions.iter().filter(|mention| seen.insert(mention.concept) && mention.span != span);
     let action = |mention: &postil_vocab::Mention| {

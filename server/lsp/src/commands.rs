@@ -32,7 +32,9 @@ pub(crate) enum Action {
 }
 
 pub(crate) fn names() -> Vec<String> {
-    ["openRule", "openEvidence", "addReference", "addSynonym", "rejectConcept"].map(|name| format!("postil.{name}")).into()
+    ["openRule", "openEvidence", "addReference", "addSynonym", "rejectConcept"]
+        .map(|name| format!("postil.{name}"))
+        .into()
 }
 
 impl Action {
@@ -58,9 +60,8 @@ impl Action {
     /// Gives the file to show, if any, and its line from one.
     fn run(self, view: &View) -> postil_files::Result<Option<(PathBuf, usize)>> {
         let analyser = view.analyser();
-                let concept = |id: &String| {
-                    analyser.vocabulary.get(id).ok_or_else(|| FileError::new(id, "no vocabulary has this id"))
-                };
+        let concept =
+            |id: &String| analyser.vocabulary.get(id).ok_or_else(|| FileError::new(id, "no vocabulary has this id"));
         let store = analyser.project.vocabulary_store();
         match self {
             Self::OpenRule { file, line } => {

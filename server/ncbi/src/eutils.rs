@@ -38,19 +38,35 @@ impl Eutils {
     /// Processes that share `turn_file` share one rate limit.
     pub fn new(url: &str, api_key: Option<String>, email: Option<String>, turn_file: PathBuf) -> Self {
         let api_key = api_key.map(|key| key.trim().to_owned()).filter(|key| !key.is_empty());
-        Self { agent: http::agent(Duration::from_secs(300)), url: url.trim_end_matches('/').to_owned(), api_key, email, turn_file }
+        Self {
+            agent: http::agent(Duration::from_secs(300)),
+            url: url.trim_end_matches('/').to_owned(),
+            api_key,
+            email,
+            turn_file,
+        }
     }
 
     pub fn fetch(&self, pmids: &[u32]) -> Result<Fetched> {
         let ids = pmids.iter().map(u32::to_string).collect::<Vec<_>>().join(",");
         self.call("efetch", &[("id", &ids)], "PubmedArticleSet", |set| {
-            let own_pmid = |record| number(child(child(record, "MedlineCitation").or(child(record, "BookDocument"))?, "PMID")?);
-            Ok(Fetched { xml: set.document().input_text().to_owned(), pmids: set.children().filter_map(own_pmid).collect() })
+            let own_pmid =
+                |record| number(child(child(record, "MedlineCitation").or(child(record, "BookDocument"))?, "PMID")?);
+            Ok(Fetched {
+                xml: set.document().input_text().to_owned(),
+                pmids: set.children().filter_map(own_pmid).collect(),
+            })
         })
     }
 
     /// Always a POST: it holds any number of ids, and keeps the key out of addresses and so out of logs.
-    pub(crate) fn call<T>(&self, tool: &str, fields: &[(&str, &str)], root: &str, read: impl Fn(Node) -> Result<T>) -> Result<T> {
+    pub(crate) fn call<T>(
+        &self,
+        tool: &str,
+        fields: &[(&str, &str)],
+        root: &str,
+        read: impl Fn(Node) -> Result<T>,
+    ) -> Result<T> {
         let url = format!("{}/{tool}.fcgi", self.url);
         let mut form = vec![("db", "pubmed"), ("retmode", "xml"), ("tool", "postil")];
         form.extend(self.email.as_deref().map(|email| ("email", email)));
@@ -61,7 +77,8 @@ impl Eutils {
             pace::take_turn(&self.turn_file, spacing).map_err(|error| Error::local(&self.turn_file, error))?;
             let reply = http::text(&url, &mut http::successful(&url, self.agent.post(&url).send_form(form.clone()))?)?;
             let unusable = || Error::passing(format!("{url} sent a reply that is cut short, or is not a {root}"));
-            let document = Document::parse_with_options(&reply, ParsingOptions { allow_dtd: true, ..Default::default() });
+            let document =
+                Document::parse_with_options(&reply, ParsingOptions { allow_dtd: true, ..Default::default() });
             let document = document.map_err(|_| unusable())?;
             match child(document.root_element(), "ERROR") {
                 Some(error) => Err(Error::passing(format!("NCBI says: {}", error.text().unwrap_or_default().trim()))),

@@ -16,7 +16,9 @@ const LONGEST_REPLY: u64 = 256 << 20;
 
 /// `patience` is for a whole body.
 pub(crate) fn agent(patience: Duration) -> Agent {
-    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
+    #[expect(deprecated, reason = "ring has no post-quantum key exchange, but needs no CMake and builds in seconds")]
+    let provider = rustls::crypto::ring::default_provider();
+    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(Arc::new(provider));
     Agent::config_builder()
         .tls_config(tls.build())
         .user_agent(concat!("postil/", env!("CARGO_PKG_VERSION")))
@@ -36,7 +38,11 @@ pub(crate) fn successful(url: &str, sent: std::result::Result<Response<Body>, ur
     }
     let wait = response.headers().get("retry-after").and_then(|seconds| seconds.to_str().ok()?.parse().ok());
     let said = text(url, &mut response).unwrap_or_default();
-    let said = if said.contains("<html") { String::new() } else { said.split_whitespace().take(40).collect::<Vec<_>>().join(" ") };
+    let said = if said.contains("<html") {
+        String::new()
+    } else {
+        said.split_whitespace().take(40).collect::<Vec<_>>().join(" ")
+    };
     let message = format!("{url} answered {status} {said}").trim_end().to_owned();
     Err(match status.as_u16() {
         404 => Error::Missing(url.to_owned()),
@@ -57,7 +63,9 @@ pub(crate) fn with_retries<T>(mut attempt: impl FnMut() -> Result<T>) -> Result<
             Err(Error::Passing(message, _)) if failures + 1 == ATTEMPTS => {
                 return Err(Error::Lasting(format!("{message} (tried {ATTEMPTS} times)")));
             }
-            Err(Error::Passing(_, wait)) => std::thread::sleep(wait.unwrap_or(FIRST_WAIT * 2u32.pow(failures)).min(LONGEST_WAIT)),
+            Err(Error::Passing(_, wait)) => {
+                std::thread::sleep(wait.unwrap_or(FIRST_WAIT * 2u32.pow(failures)).min(LONGEST_WAIT))
+            }
             outcome => return outcome,
         }
         failures += 1;

@@ -36,7 +36,9 @@ impl Downloader {
         files.sort();
         files.dedup_by_key(|file| file.number);
         match (1..).zip(&files).find(|(number, file)| file.number != *number) {
-            Some((number, _)) => Err(Error::Lasting(format!("the server lacks file {number} of {year}; NLM may be uploading, so try later"))),
+            Some((number, _)) => Err(Error::Lasting(format!(
+                "the server lacks file {number} of {year}; NLM may be uploading, so try later"
+            ))),
             None => Ok(files),
         }
     }
@@ -44,7 +46,10 @@ impl Downloader {
 
 fn listed(page: &str, folder_url: &str, is_update: bool) -> Vec<RemoteFile> {
     static ROW: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(pubmed([0-9]{2})n([0-9]{4,6})\.xml\.gz)"(?:[^\n]*?[0-9]:[0-9]{2}(?:\s|<[^>]*>)+([0-9.]+)([KMG]?))?"#).expect("the pattern is valid")
+        Regex::new(
+            r#"(pubmed([0-9]{2})n([0-9]{4,6})\.xml\.gz)"(?:[^\n]*?[0-9]:[0-9]{2}(?:\s|<[^>]*>)+([0-9.]+)([KMG]?))?"#,
+        )
+        .expect("the pattern is valid")
     });
     let file = |row: regex::Captures| {
         let unit = row.get(5).and_then(|unit| ["", "K", "M", "G"].iter().position(|known| *known == unit.as_str()));

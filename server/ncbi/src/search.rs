@@ -37,7 +37,8 @@ impl Part {
         }
         let (low, high) = self.pmids.unwrap_or(1..=HIGHEST_PMID).into_inner();
         let middle = low.midpoint(high);
-        (low < high).then(|| [low..=middle, middle + 1..=high].map(|pmids| Self { days: first..=last, pmids: Some(pmids) }))
+        (low < high)
+            .then(|| [low..=middle, middle + 1..=high].map(|pmids| Self { days: first..=last, pmids: Some(pmids) }))
     }
 }
 
@@ -57,11 +58,17 @@ impl Eutils {
         let everything = Part { days: first..=UtcDateTime::now().date().to_julian_day() + 2, pmids: None };
         let mut parts = Vec::from_iter(everything.halves().filter(|_| found.count > CAP).into_iter().flatten());
         while let Some(part) = parts.pop() {
-            let term = part.pmids.as_ref().map_or(query.to_owned(), |range| format!("({query}) AND {}:{}[uid]", range.start(), range.end()));
+            let term = part
+                .pmids
+                .as_ref()
+                .map_or(query.to_owned(), |range| format!("({query}) AND {}:{}[uid]", range.start(), range.end()));
             let (from, to) = (written(*part.days.start()), written(*part.days.end()));
             let found = self.esearch(&[("term", &term), ("datetype", "edat"), ("mindate", &from), ("maxdate", &to)])?;
             if found.count > CAP {
-                parts.extend(part.halves().ok_or_else(|| Error::Lasting("NCBI does not narrow the search by date or PMID".into()))?);
+                parts.extend(
+                    part.halves()
+                        .ok_or_else(|| Error::Lasting("NCBI does not narrow the search by date or PMID".into()))?,
+                );
             }
             pmids.extend(found.pmids);
             progress(pmids.len());
@@ -72,8 +79,11 @@ impl Eutils {
     fn esearch(&self, fields: &[(&str, &str)]) -> Result<Found> {
         let cap = CAP.to_string();
         self.call("esearch", &[fields, &[("retmax", &cap)]].concat(), "eSearchResult", |result| {
-            let items = |list| child(result, list).into_iter().flat_map(|list| list.children()).filter(|node| node.is_element());
-            let count = child(result, "Count").and_then(number).ok_or(Error::passing("NCBI's reply has no count"))? as usize;
+            let items = |list| {
+                child(result, list).into_iter().flat_map(|list| list.children()).filter(|node| node.is_element())
+            };
+            let count =
+                child(result, "Count").and_then(number).ok_or(Error::passing("NCBI's reply has no count"))? as usize;
             let pmids: Vec<u32> = items("IdList").filter_map(number).collect();
             if count <= CAP && pmids.len() < count {
                 return Err(Error::passing(format!("NCBI counted {count} records but listed {}", pmids.len())));
@@ -82,7 +92,8 @@ impl Eutils {
                 let text = warning.text().filter(|text| !text.starts_with("Restrictions achieved"))?;
                 Some(format!("{}: {text}", warning.tag_name().name()))
             });
-            let translation = child(result, "QueryTranslation").and_then(|node| node.text()).unwrap_or_default().to_owned();
+            let translation =
+                child(result, "QueryTranslation").and_then(|node| node.text()).unwrap_or_default().to_owned();
             Ok(Found { count, translation, warnings: warnings.collect(), pmids })
         })
     }

@@ -83,11 +83,15 @@ impl Analyser {
     /// The files whose change calls for loading again. Some may not exist yet.
     pub fn sources(&self) -> Vec<PathBuf> {
         let mut sources: Vec<PathBuf> = self.project.vocabulary_store().folders().collect();
-        let vocabularies: Vec<_> = sources.iter().flat_map(|folder| postil_files::files_under(folder, |_| true)).flatten().collect();
+        let vocabularies: Vec<_> =
+            sources.iter().flat_map(|folder| postil_files::files_under(folder, |_| true)).flatten().collect();
         sources.extend(vocabularies.iter().flat_map(|file| file.ancestors().take(2)).map(Path::to_owned));
-        sources.extend(self.packs().flat_map(Pack::files).map(|file| file.path.clone()).filter(|path| path.is_absolute()));
+        sources
+            .extend(self.packs().flat_map(Pack::files).map(|file| file.path.clone()).filter(|path| path.is_absolute()));
         if let Some(root) = self.project.root() {
-            sources.extend(self.project.settings().packs.iter().map(|name| root.join(name)).chain([root.join(SETTINGS_FILE)]));
+            sources.extend(
+                self.project.settings().packs.iter().map(|name| root.join(name)).chain([root.join(SETTINGS_FILE)]),
+            );
         }
         sources
     }

@@ -14,7 +14,8 @@ impl Analysis {
     pub fn context(&self, mention: Span) -> Context {
         let masked = self.prose.masked();
         let sentence = self.sentence_at(mention.start).unwrap_or(mention);
-        let start = masked.floor_char_boundary(mention.start.saturating_sub(REACH)).max(sentence.start).min(mention.start);
+        let start =
+            masked.floor_char_boundary(mention.start.saturating_sub(REACH)).max(sentence.start).min(mention.start);
         let end = masked.floor_char_boundary(mention.end + REACH).min(sentence.end).max(mention.end);
         postil_vocab::context(&masked[start..end], Span::new(mention.start - start, mention.end - start))
     }

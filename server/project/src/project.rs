@@ -75,7 +75,15 @@ impl Project {
     }
 
     pub fn vocabulary(&self) -> Result<Vocabulary> {
-        postil_mesh::in_force(self.data_folder(), self.root())
+        postil_mesh::in_force(&self.data_folder, self.root())
+    }
+
+    pub fn vocabulary_store(&self) -> Store {
+        Store::new(&self.data_folder, self.root())
+    }
+
+    pub fn downloads_folder(&self) -> PathBuf {
+        self.data_folder.join(DOWNLOADS)
     }
 
     /// Puts a text where an editor can open it. Such files can be deleted at any time.

@@ -9,8 +9,8 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 #[rustfmt::skip]
 const PIECES: &[&str] = &[
-    "We aimed to study heart failure (XQF). ", "Patients with XQF were randomly assigned. ", "Pain fell by 40% (P < 0.01). ",
-    "These results suggest that aspirin may help. ", "XQF", "heart ", "failure", "\n\n", "\n\n", "\n", "**", "`", "```\n", "%", "$", "é",
+    "We aimed to study heart failure (HF). ", "Patients with HF were randomly assigned. ", "Pain fell by 40% (P < 0.01). ",
+    "These results suggest that aspirin may help. ", "HF", "heart ", "failure", "\n\n", "\n\n", "\n", "**", "`", "```\n", "%", "$", "é",
 ];
 
 fn margin(analysis: &Analysis) -> Vec<(Span, String)> {

@@ -9,7 +9,7 @@ use crate::terms::Terms;
 use crate::{Builder, words};
 
 /// The version also covers how words are folded and hashed.
-pub(crate) const FORMAT: Format = Format { name: "vocabulary", version: 2 };
+pub(crate) const FORMAT: Format = Format { name: "vocabulary", version: 1 };
 
 /// Concepts are numbered from zero within a layer.
 #[derive(Clone)]

@@ -6,7 +6,7 @@ use std::path::Path;
 use csv::{ErrorKind, ReaderBuilder, StringRecord};
 use postil_files::{AtPath, FileError, Result};
 
-use super::{Entry, Sink, fields};
+use super::{Entry, MAX_RECORD_BYTES, Sink, fields, too_long};
 use crate::Record;
 
 const MAX_LINES_ABOVE_HEADER: usize = 10;
@@ -30,7 +30,7 @@ pub(super) fn read(mut text: impl Read, start: &str, path: &Path, sink: Sink) ->
     let (above, separator) = find_header(start).unwrap_or((0, b','));
     let skipped: usize = start.split_inclusive('\n').take(above).map(str::len).sum();
     text.read_exact(&mut vec![0; skipped]).at(path)?;
-    let mut rows = ReaderBuilder::new().delimiter(separator).flexible(true).from_reader(text);
+    let mut rows = ReaderBuilder::new().delimiter(separator).flexible(true).from_reader(text.take(MAX_RECORD_BYTES as u64));
     let line = |position: Option<&csv::Position>| above + position.map_or(1, |position| position.line() as usize);
     let describe = |error: csv::Error| match error.kind() {
         ErrorKind::Io(error) => FileError::new(path, error),
@@ -38,8 +38,12 @@ pub(super) fn read(mut text: impl Read, start: &str, path: &Path, sink: Sink) ->
     };
     let mut names: Vec<_> = rows.headers().map_err(describe)?.iter().map(column_name).collect();
     names.truncate(names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1));
-    for row in rows.records() {
-        let row = row.map_err(describe)?;
+    let mut row = StringRecord::new();
+    while rows.read_record(&mut row).map_err(describe)? {
+        if rows.get_ref().limit() == 0 {
+            return Err(too_long(path, line(row.position())));
+        }
+        rows.get_mut().set_limit(MAX_RECORD_BYTES as u64);
         let is_header = row.iter().zip(&names).all(|(cell, name)| column_name(cell) == *name);
         if !is_header && row.iter().any(|cell| !cell.trim().is_empty()) {
             let record = record(&names, &row).map_err(|why| FileError::new(path, why).on_line(line(row.position())))?;

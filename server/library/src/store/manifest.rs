@@ -7,7 +7,7 @@ use std::{fs, io};
 use postil_files::{AtPath, FileError, Format, Result, write_atomically};
 use serde::{Deserialize, Serialize};
 
-const FORMAT: Format = Format { name: "library", version: 2 };
+const FORMAT: Format = Format { name: "library", version: 1 };
 const NAME: &str = "manifest";
 const DATA: &str = "data";
 

@@ -9,7 +9,7 @@ use super::text::TextIndex;
 use super::{Field, Key, Row};
 use crate::{Concept, Link};
 
-pub(super) const FORMAT: Format = Format { name: "library-segment", version: 2 };
+pub(super) const FORMAT: Format = Format { name: "library-segment", version: 1 };
 /// Records are compressed this many at a time.
 pub(super) const BLOCK_ROWS: usize = 16;
 

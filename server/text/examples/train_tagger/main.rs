@@ -50,16 +50,25 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-fn report(name: &str, tagger: &Tagger, examples: &[Example]) {
+/// Prints the accuracy, and gives it.
+fn report(name: &str, tagger: &Tagger, examples: &[Example]) -> f64 {
     let pairs: Vec<_> =
         examples.iter().flat_map(|example| example.tags.iter().zip(tagger.tag(&example.words))).collect();
     let scored = pairs.iter().filter(|(gold, _)| gold.is_some()).count();
     let right = pairs.iter().filter(|(gold, found)| **gold == Some(*found)).count();
-    println!(
-        "{name}: {:.2}% of {scored} tokens; {} more have no gold tag",
-        100.0 * right as f64 / scored as f64,
-        pairs.len() - scored
-    );
+    let accuracy = 100.0 * right as f64 / scored as f64;
+    println!("{name}: {accuracy:.2}% of {scored} tokens; {} more have no gold tag", pairs.len() - scored);
+    accuracy
+}
+
+#[test]
+#[ignore = "needs POSTIL_DATA"]
+fn real_data_the_weights_that_ship_are_accurate() {
+    let data = PathBuf::from(std::env::var("POSTIL_DATA").unwrap());
+    for (name, bar) in [("ewt", 94.0), ("genia", 97.0)] {
+        let examples = treebank::read(&data.join(format!("treebanks/{name}-dev.conllu.gz"))).unwrap();
+        assert!(report(name, Tagger::builtin(), &examples) >= bar, "{name}");
+    }
 }
 
 struct Row {

@@ -47,7 +47,8 @@ fn kind_parser() -> impl TypedValueParser<Value = Kind> {
 
 pub(crate) fn run(Arguments { paths, only, packs, context, format }: Arguments) -> anyhow::Result<()> {
     let project = Project::current()?;
-    let project = if packs.is_empty() { project } else { project.with_packs(packs.into_iter().map(from_here).collect()) };
+    let project =
+        if packs.is_empty() { project } else { project.with_packs(packs.into_iter().map(from_here).collect()) };
     let kinds: Vec<_> = Kind::ALL.into_iter().filter(|kind| only.is_empty() || only.contains(kind)).collect();
     check(project, &paths, &kinds, format, context)
 }
@@ -58,7 +59,13 @@ fn from_here(pack: String) -> String {
     path.map_or(pack, |path| path.to_string_lossy().into_owned())
 }
 
-pub(crate) fn check(project: Project, paths: &[PathBuf], kinds: &[Kind], format: Format, context: bool) -> anyhow::Result<()> {
+pub(crate) fn check(
+    project: Project,
+    paths: &[PathBuf],
+    kinds: &[Kind],
+    format: Format,
+    context: bool,
+) -> anyhow::Result<()> {
     let analyser = Analyser::load_strictly(project)?;
     analyser.vocabulary.problems().iter().for_each(|problem| eprintln!("warning: {problem}"));
     let size = |rows: &Vec<Document>| {

@@ -6,8 +6,9 @@ use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use postil_library::{AddError, Added, Import, Input, Library, Writer};
 use postil_project::Project;
 use postil_report::escape::terminal;
+use postil_vocab::Vocabulary;
 
-use super::counted;
+use postil_report::counted;
 
 /// In a folder, only files with these endings are read, gzipped or not.
 const EXTENSIONS: [&str; 9] = ["xml", "nbib", "medline", "ris", "csv", "tsv", "txt", "jsonl", "ndjson"];
@@ -18,22 +19,40 @@ pub(crate) struct Arguments {
     /// Files, gzipped or not, or folders of them; - is standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    #[command(flatten)]
+    filter: Filter,
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+pub(super) struct Filter {
     /// Keep only papers with a concept under these MeSH tree prefixes, such as C10,D
-    #[arg(long, value_name = "TREES", value_delimiter = ',')]
-    under: Vec<String>,
+    #[arg(long, value_name = "TREES", value_delimiter = ',', value_parser = tree_prefix)]
+    pub(super) under: Vec<String>,
     /// Leave abstracts out, to save disk
     #[arg(long)]
-    no_abstracts: bool,
+    pub(super) no_abstracts: bool,
+}
+
+fn tree_prefix(typed: &str) -> Result<String> {
+    Ok(typed.trim().to_uppercase())
+}
+
+impl Filter {
+    pub(super) fn import<'a>(&self, vocabulary: &'a Vocabulary) -> Result<Import<'a>> {
+        for branch in &self.under {
+            ensure!(
+                !vocabulary.under(branch).is_empty(),
+                "no MeSH tree number starts with \"{branch}\"; try C or C10.228"
+            );
+        }
+        Ok(Import { branches: self.under.clone(), abstracts: !self.no_abstracts, ..Import::new(vocabulary) })
+    }
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<()> {
     let project = Project::current()?;
-    let (folder, vocabulary) = (project.library_folder(), postil_mesh::builtin());
-    let branches: Vec<String> = arguments.under.iter().map(|branch| branch.trim().to_uppercase()).collect();
-    for branch in &branches {
-        ensure!(!vocabulary.under(branch).is_empty(), "no MeSH tree number starts with \"{branch}\"; try C or C10.228");
-    }
-    let import = Import { branches, abstracts: !arguments.no_abstracts, ..Import::new(&vocabulary) };
+    let (folder, vocabulary) = (project.library_folder(), project.vocabulary()?);
+    let import = arguments.filter.import(&vocabulary)?;
     let files = arguments.paths.iter().flat_map(|path| postil_files::files_under(path, is_export));
     let files = files.collect::<postil_files::Result<Vec<_>>>()?;
     ensure!(!files.is_empty(), "there is nothing to add: no file there ends in .{}", EXTENSIONS.join(", ."));
@@ -53,11 +72,15 @@ fn is_export(path: &Path) -> bool {
     name.trim_end_matches(".gz").rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension))
 }
 
+pub(super) fn byte_progress(total: u64) -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template("{wide_bar} {decimal_bytes} of {decimal_total_bytes}, {eta} left {msg}")?;
+    Ok(ProgressBar::new(total).with_style(style))
+}
+
 /// Returns how many files were left out.
 fn add_all(writer: &mut Writer, files: &[PathBuf], import: &Import) -> Result<usize> {
     let size = |file: &PathBuf| file.metadata().map_or(0, |metadata| metadata.len());
-    let style = ProgressStyle::with_template("{wide_bar} {decimal_bytes} of {decimal_total_bytes}, {eta} left {msg}")?;
-    let bar = ProgressBar::new(files.iter().map(size).sum()).with_style(style);
+    let bar = byte_progress(files.iter().map(size).sum())?;
     let (mut failures, mut unknown) = (0, BTreeMap::new());
     for file in files {
         let end = bar.position() + size(file);
@@ -87,7 +110,7 @@ fn add_all(writer: &mut Writer, files: &[PathBuf], import: &Import) -> Result<us
     Ok(failures)
 }
 
-fn describe(added: &Added) -> String {
+pub(super) fn describe(added: &Added) -> String {
     let Some(format) = added.format else { return "already in the library".into() };
     let counts = [
         (added.new, "new"),

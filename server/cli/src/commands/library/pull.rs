@@ -44,7 +44,10 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
     if arguments.dry_run || found.count == 0 {
         return Ok(());
     }
-    ensure!(found.count <= arguments.max, "that is too many to pull; narrow the query, raise --max, or use `postil library sync`");
+    ensure!(
+        found.count <= arguments.max,
+        "that is too many to pull; narrow the query, raise --max, or use `postil library sync`"
+    );
     if found.count > BATCH * MANY_REQUESTS {
         eprintln!("NCBI asks that a pull of this size run at a weekend, or between 21:00 and 05:00 US Eastern time.");
     }
@@ -58,7 +61,9 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
     bar.reset();
     bar.set_message("Fetching");
     let source = format!("pull: {}", query.replace(['/', '\\'], " "));
-    let fetched = fetch(&eutils, &mut awaited, &bar, |xml| Ok(writer.add(Input::stream(&source, xml.as_bytes()), &Import::new(&vocabulary))?.new));
+    let fetched = fetch(&eutils, &mut awaited, &bar, |xml| {
+        Ok(writer.add(Input::stream(&source, xml.as_bytes()), &Import::new(&vocabulary))?.new)
+    });
     // What has come is kept, even if the rest failed.
     let committed = writer.commit();
     bar.finish_and_clear();
@@ -66,15 +71,28 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
     committed?;
 
     let got = listed - awaited.len();
-    eprintln!("Pulled {}, {new} of them new. The library holds {}.", counted(got, "record"), counted(project.library()?.len(), "record"));
+    eprintln!(
+        "Pulled {}, {new} of them new. The library holds {}.",
+        counted(got, "record"),
+        counted(project.library()?.len(), "record")
+    );
     let example = awaited.first().map(|pmid| format!(", such as PMID {pmid}")).unwrap_or_default();
-    ensure!(got >= found.count, "NCBI did not send {}{example}; pull again later", counted(found.count - got, "record"));
+    ensure!(
+        got >= found.count,
+        "NCBI did not send {}{example}; pull again later",
+        counted(found.count - got, "record")
+    );
     Ok(())
 }
 
 /// Takes what arrives out of `awaited`, and gives how many records were new. A reply may be short without saying so, so
 /// what is left is asked for once more.
-fn fetch(eutils: &Eutils, awaited: &mut BTreeSet<u32>, bar: &ProgressBar, mut add: impl FnMut(&str) -> Result<usize>) -> Result<usize> {
+fn fetch(
+    eutils: &Eutils,
+    awaited: &mut BTreeSet<u32>,
+    bar: &ProgressBar,
+    mut add: impl FnMut(&str) -> Result<usize>,
+) -> Result<usize> {
     let mut new = 0;
     for _ in 0..2 {
         for batch in Vec::from_iter(awaited.iter().copied()).chunks(BATCH) {

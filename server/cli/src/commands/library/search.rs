@@ -7,7 +7,9 @@ use postil_project::Project;
 use postil_report::citation;
 use postil_report::escape::terminal;
 
-use super::{HOW_TO_FILL, counted};
+use postil_report::counted;
+
+use super::HOW_TO_FILL;
 
 const LISTED: usize = 20;
 
@@ -40,7 +42,7 @@ pub(super) fn run(Arguments { query, top, format }: Arguments) -> Result<()> {
     let project = Project::current()?;
     let library = Library::open(&project.library_folder())?;
     let limit = top.unwrap_or(if matches!(format, Format::Text | Format::Json) { LISTED } else { usize::MAX });
-    let hits = library.search(&query, &postil_mesh::builtin(), limit)?;
+    let hits = library.search(&query, &project.vocabulary()?, limit)?;
     let mut out = BufWriter::new(io::stdout().lock());
     let (mut keys, mut without_pmid) = (HashSet::new(), 0);
     match format {

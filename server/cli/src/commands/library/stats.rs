@@ -7,7 +7,9 @@ use postil_library::{Library, Stats};
 use postil_project::Project;
 use postil_report::escape::terminal;
 
-use super::{HOW_TO_FILL, counted};
+use postil_report::counted;
+
+use super::HOW_TO_FILL;
 
 /// With more years than this, they are shown by decade.
 const MOST_YEARS: usize = 30;

@@ -79,13 +79,17 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
         if arguments.dry_run {
             return Ok(());
         }
-        ensure!(has_room || arguments.yes, "the disk looks too small; use --no-abstracts or --under, or --yes to try anyway");
+        ensure!(
+            has_room || arguments.yes,
+            "the disk looks too small; use --no-abstracts or --under, or --yes to try anyway"
+        );
         ensure!(arguments.yes || total_bytes(&wanted) < LARGE_DOWNLOAD || is_confirmed()?, "nothing was downloaded");
         let added = add_all(&mut writer, &downloader, &wanted, &Import { source: Some(source.clone()), ..import });
         added.and(writer.commit().map_err(Into::into)).context("the sync stopped; run it again to resume")?;
     }
     // Only now can a record that is not in the new baseline be told from one that has not come yet.
-    let mut superseded: Vec<_> = synced.iter().map(|(old, _)| *old).filter(|old| *old != source && !arguments.dry_run).collect();
+    let mut superseded: Vec<_> =
+        synced.iter().map(|(old, _)| *old).filter(|old| *old != source && !arguments.dry_run).collect();
     superseded.dedup();
     for old in superseded {
         eprintln!("Removed {} that PubMed no longer has.", counted(writer.remove_source(old)?, "record"));
@@ -108,7 +112,12 @@ fn announce(source: &str, wanted: &[&RemoteFile], filter: &Filter, folder: &Path
     let on_the_way = 3 * wanted.iter().map(|file| file.bytes).max().unwrap_or(0);
     let (needed, free) = ((total_bytes(wanted) as f64 * ratio) as u64 + on_the_way, fs4::available_space(folder)?);
     let bound = if filter.under.is_empty() { "about" } else { "at most" };
-    eprintln!("It needs {bound} {} of disk in {}, where {} is free.", DecimalBytes(needed), folder.display(), DecimalBytes(free));
+    eprintln!(
+        "It needs {bound} {} of disk in {}, where {} is free.",
+        DecimalBytes(needed),
+        folder.display(),
+        DecimalBytes(free)
+    );
     Ok(needed <= free)
 }
 

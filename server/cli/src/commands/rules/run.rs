@@ -108,13 +108,21 @@ impl Job {
                 let (masked, paragraphs) = (analysis.prose.masked(), analysis.paragraphs());
                 let parts = match self.pack.scope() {
                     Scope::Document => vec![(Span::new(0, masked.len()), paragraphs)],
-                    Scope::Paragraph => {
-                        analysis.prose.paragraphs().iter().zip(paragraphs).map(|(&span, (_, one))| (span, vec![(0, one)])).collect()
-                    }
+                    Scope::Paragraph => analysis
+                        .prose
+                        .paragraphs()
+                        .iter()
+                        .zip(paragraphs)
+                        .map(|(&span, (_, one))| (span, vec![(0, one)]))
+                        .collect(),
                 };
                 concepts = parts.iter().map(|(span, _)| analysis.concepts_for(&self.pack, *span)).collect();
                 let parts = parts.into_iter().zip(&concepts);
-                parts.map(|((span, paragraphs), concepts)| (span.start, self.pack.prepare(&masked[span], &paragraphs, concepts))).collect()
+                parts
+                    .map(|((span, paragraphs), concepts)| {
+                        (span.start, self.pack.prepare(&masked[span], &paragraphs, concepts))
+                    })
+                    .collect()
             }
         };
         let mut parts = Vec::new();
