@@ -40,12 +40,15 @@ pub(crate) struct Quoted {
     pub line: Option<usize>,
 }
 
+const MAX_DRIFT: usize = 16;
+
 /// How many units a character takes: as code points, bytes, UTF-16, and with CRLF as one.
 const UNITS: [fn(char) -> usize; 4] =
     [|_| 1, char::len_utf8, char::len_utf16, |character| usize::from(character != '\r')];
 
 /// Turns offsets into bytes, by the unit that fits the most quotes. Producers tidy their quotes ("TNF-a" for
 /// "TNF-α"), so only offsets outside the text, or over a quarter of misses, are an error, with a line if known.
+/// A quote that lies a few places from its offsets is no miss.
 pub(crate) fn anchor(text: &str, quoted: &[Quoted]) -> Result<Vec<Annotation>, (Option<usize>, String)> {
     let mut best: Option<(usize, Vec<Option<Annotation>>)> = None;
     let fits = |(one, own): &(&Quoted, &Option<Annotation>)| {
@@ -77,7 +80,18 @@ pub(crate) fn anchor(text: &str, quoted: &[Quoted]) -> Result<Vec<Annotation>, (
             break;
         }
     }
-    let (fitting, read) = best.unwrap_or_default();
+    let (mut fitting, mut read) = best.unwrap_or_default();
+    for (one, own) in quoted.iter().zip(&mut read) {
+        if fitting < quoted.len()
+            && !fits(&(one, own))
+            && let annotation = own.as_ref().unwrap_or(&one.annotation)
+            && let [piece] = annotation.pieces[..]
+            && let Some(found) = nearby(text, piece, &one.quote)
+        {
+            *own = Some(Annotation { pieces: vec![found], ..annotation.clone() });
+            fitting += 1;
+        }
+    }
     let is_wrong =
         |pair: &(&Quoted, &Option<Annotation>)| pair.1.is_none() || fitting * 4 < quoted.len() * 3 && !fits(pair);
     if let Some((wrong, _)) = quoted.iter().zip(&read).find(is_wrong) {
@@ -88,6 +102,16 @@ pub(crate) fn anchor(text: &str, quoted: &[Quoted]) -> Result<Vec<Annotation>, (
         ));
     }
     Ok(read.into_iter().flatten().collect())
+}
+
+/// PubTator Central's offsets drift by a few places after characters that it has respelled.
+fn nearby(text: &str, span: Span, quote: &str) -> Option<Span> {
+    let start = text.floor_char_boundary(span.start.saturating_sub(MAX_DRIFT));
+    let found =
+        text[start..text.ceil_char_boundary(span.end.max(start).saturating_add(MAX_DRIFT))].match_indices(quote);
+    let near = found.map(|(at, _)| start + at).filter(|at| at.abs_diff(span.start) <= MAX_DRIFT);
+    let nearest = near.min_by_key(|at| at.abs_diff(span.start))?;
+    Some(Span::new(nearest, nearest + quote.len())).filter(|_| !quote.is_empty())
 }
 
 pub(crate) fn located(path: &std::path::Path, (line, message): (Option<usize>, String)) -> postil_files::FileError {

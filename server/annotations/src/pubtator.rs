@@ -63,7 +63,9 @@ impl<R: BufRead> Reader<R> {
             }
         }
         // PubTator Central lists the mentions of a paper's body too, without the body.
-        if quoted.first().is_some_and(|first| first.annotation.span().end <= document.text.len()) {
+        let is_misplaced =
+            |one: &Quoted| one.annotation.span().end > document.text.len() && document.text.contains(&one.quote);
+        if !quoted.iter().all(is_misplaced) {
             let length = document.text.chars().count();
             quoted.retain(|one| one.annotation.span().start < length);
         }

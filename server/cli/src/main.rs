@@ -41,6 +41,11 @@ enum Command {
     /// Fill and search the local literature
     #[command(subcommand)]
     Library(commands::library::Command),
+    /// Turn papers into lines of tokens for word embedding, with each concept as one token
+    Prepare(commands::prepare::Arguments),
+    /// Train word vectors, and ask what lies near a word or a concept
+    #[command(subcommand)]
+    Embed(commands::embed::Command),
     /// Check and run JAPE rules
     #[command(subcommand)]
     Rules(commands::rules::Command),
@@ -62,6 +67,8 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         }
         Command::Init(arguments) => commands::init::run(arguments),
         Command::Library(command) => commands::library::run(command),
+        Command::Prepare(arguments) => commands::prepare::run(arguments),
+        Command::Embed(command) => commands::embed::run(command),
         Command::Rules(command) => commands::rules::run(command),
         Command::Vocab(command) => commands::vocab::run(command),
     }

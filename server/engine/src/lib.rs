@@ -1,3 +1,4 @@
 //! The models. Numbers in, numbers out: nothing here knows of text, files or vocabularies.
 
+pub mod embed;
 pub mod link;

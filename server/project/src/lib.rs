@@ -5,9 +5,11 @@ mod analysis;
 mod citations;
 pub mod describe;
 mod documents;
+pub mod embeddings;
 mod finding;
 mod hints;
 mod mentions;
+pub mod prepare;
 mod project;
 mod settings;
 

@@ -30,7 +30,8 @@ pub(super) fn read(mut text: impl Read, start: &str, path: &Path, sink: Sink) ->
     let (above, separator) = find_header(start).unwrap_or((0, b','));
     let skipped: usize = start.split_inclusive('\n').take(above).map(str::len).sum();
     text.read_exact(&mut vec![0; skipped]).at(path)?;
-    let mut rows = ReaderBuilder::new().delimiter(separator).flexible(true).from_reader(text.take(MAX_RECORD_BYTES as u64));
+    let mut rows =
+        ReaderBuilder::new().delimiter(separator).flexible(true).from_reader(text.take(MAX_RECORD_BYTES as u64));
     let line = |position: Option<&csv::Position>| above + position.map_or(1, |position| position.line() as usize);
     let describe = |error: csv::Error| match error.kind() {
         ErrorKind::Io(error) => FileError::new(path, error),

@@ -120,7 +120,7 @@ fn read(paths: &[PathBuf], vocabulary: &Vocabulary) -> anyhow::Result<Vec<GoldDo
     Ok(gold)
 }
 
-fn category(label: &str) -> Option<Category> {
+pub(crate) fn category(label: &str) -> Option<Category> {
     match label.to_lowercase().as_str() {
         "specificdisease" | "diseaseclass" | "modifier" | "compositemention" => Some(Category::Disease),
         "drug" => Some(Category::Chemical),

@@ -1,6 +1,6 @@
 //! `postil vocab`.
 
-mod gold;
+pub(crate) mod gold;
 mod show;
 mod update;
 
