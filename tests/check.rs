@@ -14,7 +14,33 @@ fn findings(scratch: &Scratch, name: &str, kind: &str) -> Vec<Value> {
 fn the_demo_shows_every_kind_of_finding_on_one_screen() {
     let scratch = Scratch::new();
     let screen = scratch.run(&["demo"]);
-    assert_snapshot!(screen, @"");
+    assert_snapshot!(screen, @"
+    postil-demo/drafts/abstract.md
+       5 │ Why **migraine** attacks recur remains unknown.
+         │   concept  Migraine Disorders → meshd008881
+         │   label    background (0.76); “remains unknown” knowledge_gap (1.00)
+         │   rule     LooksLikeAnAbstract; OpeningUpToAim; BackgroundFromCue;
+         │            “remains unknown” RemainsUnknown
+         │   hint     Migraine Disorders → Headache / Hypertension / Cerebrovascular Circulation →
+         │            Nitroglycerin: not linked in your 30,000 records
+       5 │ We aimed to test whether propranolol prevents them.
+         │   concept  Propranolol → meshd011433
+         │   label    objective (0.55)
+         │   rule     “We aimed to test” ThisWorkInquires; ObjectiveFromAim
+         │   hint     Propranolol → Phentolamine / Nitroglycerin / Nitroprusside → Mitral Valve
+         │            Insufficiency: not linked in your 30,000 records
+       6 │ Forty patients were randomly assigned to propranolol 80 mg daily or placebo.
+         │   concept  Propranolol → meshd011433; Placebos → meshd010919
+         │   label    methods (0.88)
+         │   rule     ProcedureIsWhatRemains; MethodsFromCue; SpeaksOfResearch;
+         │            “propranolol 80 mg” DrugDose
+       6 │ Attacks fell by 41% (P < 0.01).
+         │   label    results (0.97)
+         │   rule     FindingsFromStatistic; ResultsFromStatistic; “41%” Percentage; “P < 0.01” PValue
+       7 │ These findings suggest that it may help.
+         │   label    conclusion (0.93); “suggest” hedge (1.00); “may” hedge (1.00)
+         │   rule     ClosingFromVerdict; ConclusionFromCue; “suggest” HedgingWord; “may” HedgingMay
+    ");
     assert!(screen.lines().count() <= 36 && screen.lines().all(|line| line.chars().count() <= 100));
 
     scratch.write("postil-demo/notes/clinic.txt", "mine");
@@ -41,8 +67,8 @@ fn offsets_are_code_points_of_the_source() {
             );
         }
     }
-    assert_snapshot!(findings(&scratch, "a.md", "concept")[0], @"");
-    assert_snapshot!(findings(&scratch, "a.md", "hint")[0], @"");
+    assert_snapshot!(findings(&scratch, "a.md", "concept")[0], @r#"{"category":"disease","concept":"MESH:D006333","end":24,"kind":"concept","name":"Heart Failure","replacement":"meshd006333","start":9,"text":"heart** failure"}"#);
+    assert_snapshot!(findings(&scratch, "a.md", "hint")[0], @r#"{"end":40,"kind":"hint","message":"Migraine Disorders → Vasoconstriction / Platelet Aggregation → Magnesium: not linked in your 30 records","records":30,"source":"MESH:D008881","start":32,"target":"MESH:D008274","text":"migraine","via":["MESH:D014661","MESH:D010974"]}"#);
 }
 
 #[test]
@@ -85,7 +111,12 @@ fn bad_input_is_named_and_the_rest_is_done() {
     let rows = serde_json::Deserializer::from_slice(&done.stdout).into_iter::<Value>();
     let ids: Vec<_> = rows.map(|row| row.unwrap()["id"].to_string().replace("\\\\", "/")).collect();
     assert_eq!((done.status.code(), ids.join(" ")), (Some(1), r#"7 "notes/a.jsonl:4" "notes/c.txt""#.into()));
-    assert_snapshot!(String::from_utf8(done.stderr).unwrap().replace('\\', "/"), @"");
+    assert_snapshot!(String::from_utf8(done.stderr).unwrap().replace('\\', "/"), @"
+    error: notes/a.jsonl:3: missing field `text`, at column 9
+    error: notes/b.txt:2: this is not UTF-8 text; save the file as UTF-8
+    error: notes/picture.png: Postil reads .txt, .md, .qmd, .Rmd, .tex and .jsonl files
+    error: 3 of the inputs could not be read
+    ");
 }
 
 #[test]

@@ -52,8 +52,24 @@ fn a_document_without_a_bibliography_gets_one() {
         "---\r\ntitle: A\r\nbibliography: references.bib\r\n---\r\nMagnesium helps migraine [@example2001magnesium]. More."
     );
     let bibliography = scratch.read("references.bib");
-    assert_snapshot!(bibliography, @"");
-    assert_snapshot!(cite(&scratch, "a.tex", "\\documentclass{article}\n\\begin{document}\nMagnesium helps migraine.\n\\end{document}"), @"");
+    assert_snapshot!(bibliography, @r"
+    @article{example2001magnesium,
+      author = {Example, Ann},
+      title = {{Magnesium \& migraine: an invented trial}},
+      journal = {J Invent},
+      year = {2001},
+      doi = {10.1000/good_(1)},
+      pmid = {11111111},
+    }
+    ");
+    assert_snapshot!(cite(&scratch, "a.tex", "\\documentclass{article}\n\\begin{document}\nMagnesium helps migraine.\n\\end{document}"), @r"
+    \documentclass{article}
+    \begin{document}
+    Magnesium helps migraine~\cite{example2001magnesium}.
+    \bibliographystyle{plain}
+    \bibliography{references}
+    \end{document}
+    ");
     assert_eq!(scratch.read("references.bib"), bibliography);
     assert_eq!(cite(&scratch, "a.txt", "Magnesium helps migraine."), "Magnesium helps migraine (PMID: 11111111).");
 }
@@ -108,7 +124,19 @@ fn a_retracted_paper_is_flagged_however_it_is_cited() {
     let text = "---\nbibliography: a.bib\n---\nSee [@good; @bad; @other], PMID: 11111111, 22222222 (https://doi.org/10.1000/BAD).";
     let file = uri(&scratch.write("a.md", text));
     assert_eq!(underlined(text, &client.open(&file, text), "retraction"), ["bad", "22222222", "10.1000/BAD"]);
-    assert_snapshot!(["good;", "bad;", "other"].map(|key| client.hover(&file, position_of(text, key))).join("\n=====\n"), @"");
+    assert_snapshot!(["good;", "bad;", "other"].map(|key| client.hover(&file, position_of(text, key))).join("\n=====\n"), @r"
+    [Magnesium \& migraine: an invented trial.](https://pubmed.ncbi.nlm.nih.gov/11111111/) (Example 2001, J Invent)
+
+    Magnesium prevented migraine.
+    =====
+    **This paper has been retracted.**
+
+    [Magnesium cures migraine: an invented retraction.](https://pubmed.ncbi.nlm.nih.gov/22222222/) (PMID 22222222, 2002)
+    =====
+    **A Book**
+
+    This paper is not in your library, so Postil cannot tell whether it is retracted.
+    ");
     assert_eq!(
         scratch.rows(&["check", "a.md", "--only", "retraction", "--format", "jsonl"])[0]["findings"][0]["pmid"],
         22222222

@@ -58,7 +58,34 @@ fn hints_come_with_a_library_and_without_a_restart() {
 
     scratch.add_library();
     client.diagnostics_with("untitled:1", "hint");
-    assert_snapshot!(client.hover("untitled:1", position_of(ABSTRACT, "migraine")).split("Rule [").next().unwrap(), @"");
+    assert_snapshot!(client.hover("untitled:1", position_of(ABSTRACT, "migraine")).split("Rule [").next().unwrap(), @"
+    **Migraine Disorders** · disease · MESH:D008881 → meshd008881
+
+    Negation: Affirmed · Experiencer: Patient · Temporality: Recent
+
+    Nervous System Diseases › Central Nervous System Diseases › Brain Diseases › Headache Disorders › Headache Disorders, Primary
+
+    5 papers in your library. The newest:
+
+    - [On Migraine Disorders and Platelet Aggregation.](https://pubmed.ncbi.nlm.nih.gov/5/) (PMID 5, 1955)
+    - [On Migraine Disorders and Platelet Aggregation.](https://pubmed.ncbi.nlm.nih.gov/4/) (PMID 4, 1954)
+    - [On Migraine Disorders and Vasoconstriction.](https://pubmed.ncbi.nlm.nih.gov/3/) (PMID 3, 1953)
+
+    ---
+
+    **Migraine Disorders** and **Magnesium** are not linked in your 30 records. Both meet:
+
+    - **Vasoconstriction**: 3 papers with Migraine Disorders, as in [PMID 3, 1953](https://pubmed.ncbi.nlm.nih.gov/3/); 2 papers with Magnesium, as in [PMID 7, 1957](https://pubmed.ncbi.nlm.nih.gov/7/)
+    - **Platelet Aggregation**: 2 papers with Migraine Disorders, as in [PMID 5, 1955](https://pubmed.ncbi.nlm.nih.gov/5/); 2 papers with Magnesium, as in [PMID 9, 1959](https://pubmed.ncbi.nlm.nih.gov/9/)
+
+    ---
+
+    Label **background**, score 0.76, from BackgroundFromCue and OpeningUpToAim
+
+    What was known, or why the subject matters, before this study.
+
+    ---
+    ");
 }
 
 #[test]
@@ -69,9 +96,43 @@ fn lenses_sum_up_an_abstract_and_open_a_hints_evidence() {
     let lenses = client.request("textDocument/codeLens", json!({ "textDocument": { "uri": "untitled:1" } }));
     let titles: Vec<_> =
         lenses.as_array().unwrap().iter().map(|lens| lens["command"]["title"].as_str().unwrap()).collect();
-    assert_snapshot!(titles.join("\n"), @"");
+    assert_snapshot!(titles.join("\n"), @"
+    background 1 · knowledge_gap 1 · objective 1 · methods 1 · results 1 · conclusion 1 · hedge 2
+    Migraine Disorders ⇢ Magnesium?
+    ");
     let page = client.execute(&lenses[1]);
-    assert_snapshot!(shown_file(&scratch, &page), @"");
+    assert_snapshot!(shown_file(&scratch, &page), @"
+    # Migraine Disorders and Magnesium
+
+    These two are not linked in your 30 records. That is no claim of novelty: [search PubMed for both](https://pubmed.ncbi.nlm.nih.gov/?term=%22Migraine%20Disorders%22%20AND%20%22Magnesium%22).
+
+    ## Through Vasoconstriction
+
+    Migraine Disorders and Vasoconstriction share 3 papers:
+
+    - [On Migraine Disorders and Vasoconstriction.](https://pubmed.ncbi.nlm.nih.gov/3/) (PMID 3, 1953)
+    - [On Migraine Disorders and Vasoconstriction.](https://pubmed.ncbi.nlm.nih.gov/2/) (PMID 2, 1952)
+    - [On Migraine Disorders and Vasoconstriction.](https://pubmed.ncbi.nlm.nih.gov/1/) (PMID 1, 1951)
+
+    Vasoconstriction and Magnesium share 2 papers:
+
+    - [On Magnesium and Vasoconstriction.](https://pubmed.ncbi.nlm.nih.gov/7/) (PMID 7, 1957)
+    - [On Magnesium and Vasoconstriction.](https://pubmed.ncbi.nlm.nih.gov/6/) (PMID 6, 1956)
+
+    ## Through Platelet Aggregation
+
+    Migraine Disorders and Platelet Aggregation share 2 papers:
+
+    - [On Migraine Disorders and Platelet Aggregation.](https://pubmed.ncbi.nlm.nih.gov/5/) (PMID 5, 1955)
+    - [On Migraine Disorders and Platelet Aggregation.](https://pubmed.ncbi.nlm.nih.gov/4/) (PMID 4, 1954)
+
+    Platelet Aggregation and Magnesium share 2 papers:
+
+    - [On Magnesium and Platelet Aggregation.](https://pubmed.ncbi.nlm.nih.gov/9/) (PMID 9, 1959)
+    - [On Magnesium and Platelet Aggregation.](https://pubmed.ncbi.nlm.nih.gov/8/) (PMID 8, 1958)
+
+    Retracted papers are not counted. Citations courtesy of the U.S. National Library of Medicine.
+    ");
     let action = client.action("untitled:1", position_of(ABSTRACT, "migraine"), "Open the evidence");
     assert_eq!(client.execute(&action), page);
 }
@@ -131,7 +192,11 @@ fn a_correction_goes_into_the_projects_terms_and_takes_effect_at_once() {
     let title = "Add “bad head day” as a synonym of Migraine Disorders";
     client.execute(offered.iter().find(|action| action["title"] == title).unwrap());
     client.diagnostics(&file, |found| underlined(text, found, "concept") == ["bad head day"]);
-    assert_snapshot!(scratch.read("vocabulary/terms.txt"), @"");
+    assert_snapshot!(scratch.read("vocabulary/terms.txt"), @"
+    postil terms 1
+    Aspirin != MESH:D001241 Aspirin
+    bad head day = MESH:D008881 Migraine Disorders
+    ");
 }
 
 #[test]

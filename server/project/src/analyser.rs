@@ -15,7 +15,7 @@ pub struct Analyser {
     pub project: Project,
     pub vocabulary: Vocabulary,
     pub library: Arc<Library>,
-    pub(crate) hint_memo: hints::Memo,
+    pub(crate) hint_memo: Arc<hints::Memo>,
     pub(crate) citation_memo: citations::Memo,
     /// Each with the name that the settings give it.
     packs: Vec<(String, Arc<Pack>)>,
@@ -66,7 +66,12 @@ impl Analyser {
                 }
             }
         }
-        let (hint_memo, citation_memo) = Default::default();
+        // Hints do not flicker when only rules or settings change.
+        let has_same_hints = |last: &&Self| {
+            (last.library.generation(), last.vocabulary.fingerprint()) == (library.generation(), vocabulary.fingerprint())
+        };
+        let hint_memo = last_good.filter(has_same_hints).map(|last| last.hint_memo.clone()).unwrap_or_default();
+        let citation_memo = citations::Memo::default();
         (Self { project, vocabulary, library, packs, hint_memo, citation_memo }, faults)
     }
 
@@ -85,7 +90,7 @@ impl Analyser {
         let mut sources: Vec<PathBuf> = self.project.vocabulary_store().folders().collect();
         let vocabularies: Vec<_> =
             sources.iter().flat_map(|folder| postil_files::files_under(folder, |_| true)).flatten().collect();
-        sources.extend(vocabularies.iter().flat_map(|file| file.ancestors().take(2)).map(Path::to_owned));
+        sources.extend(vocabularies.iter().filter(|file| file.is_file()).flat_map(|file| file.ancestors().take(2)).map(Path::to_owned));
         sources
             .extend(self.packs().flat_map(Pack::files).map(|file| file.path.clone()).filter(|path| path.is_absolute()));
         if let Some(root) = self.project.root() {
