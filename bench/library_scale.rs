@@ -21,6 +21,10 @@ use postil_vocab::Vocabulary;
 use quick_xml::escape::escape;
 use rayon::prelude::*;
 
+/// As in the binary.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const FILE_RECORDS: u32 = 30_000;
 const QUERIES: [&str; 9] = [
     "propranolol[ti]",

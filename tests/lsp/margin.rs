@@ -97,10 +97,10 @@ fn lenses_sum_up_an_abstract_and_open_a_hints_evidence() {
     let titles: Vec<_> =
         lenses.as_array().unwrap().iter().map(|lens| lens["command"]["title"].as_str().unwrap()).collect();
     assert_snapshot!(titles.join("\n"), @"
-    background 1 · knowledge_gap 1 · objective 1 · methods 1 · results 1 · conclusion 1 · hedge 2
     Migraine Disorders ⇢ Magnesium?
+    background · knowledge_gap · objective · methods · results · conclusion · hedge ×2
     ");
-    let page = client.execute(&lenses[1]);
+    let page = client.execute(&lenses[0]);
     assert_snapshot!(shown_file(&scratch, &page), @"
     # Migraine Disorders and Magnesium
 

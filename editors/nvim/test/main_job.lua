@@ -53,7 +53,7 @@ end
 
 expect("a lens", function()
   local lenses = vim.lsp.codelens.get(vim.fn.has("nvim-0.12") == 1 and { bufnr = draft } or draft)
-  return vim.inspect(lenses):find("objective 1", 1, true) ~= nil
+  return vim.inspect(lenses):find("objective", 1, true) ~= nil
 end)
 
 vim.fn.search("migraine")

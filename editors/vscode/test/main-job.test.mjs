@@ -34,18 +34,21 @@ async function putCursorIn(word) {
 }
 
 test("lenses sum up the abstract and offer its hints", async () => {
-  await see(".codelens-decoration", /objective\s1/);
+  await see(".codelens-decoration", "objective");
   await see(".codelens-decoration a", /Migraine\sDisorders/);
   await photograph("margin");
 });
 
-test("a hover shows the concept, and a diagnostic of each kind", async () => {
-  await putCursorIn("raine");
+async function hoverShows(word, texts) {
+  await putCursorIn(word);
   await page.keyboard.press("Control+k");
   await page.keyboard.press("Control+i");
-  for (const text of ["MESH:D008881", "postil(concept)", "postil(label)", "postil(rule)", "postil(hint)"]) {
-    await see(".monaco-hover", text);
-  }
+  for (const text of texts) await see(".monaco-hover", text);
+}
+
+test("hovers show the concept, and a diagnostic of each kind", async () => {
+  await hoverShows("emains", [/postil\(?rule/, "RemainsUnknown"]);
+  await hoverShows("raine", ["MESH:D008881", "postil(concept)", "postil(label)", "postil(hint)"]);
   await photograph("hover");
 });
 

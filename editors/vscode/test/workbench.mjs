@@ -9,6 +9,7 @@ import { chromium } from "playwright-core";
 
 const settings = {
   "editor.hover.above": false,
+  "breadcrumbs.enabled": false,
   "editor.minimap.enabled": false,
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
@@ -39,9 +40,9 @@ export async function openWorkbench(scratch, folder, file) {
   server.stdout.resume();
 
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-  const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
-  page.setDefaultTimeout(90_000);
-  const payload = JSON.stringify([["openFile", `vscode-remote://${join(folder, file)}`]]);
+  const page = await browser.newPage({ viewport: { width: 1500, height: 620 } });
+  page.setDefaultTimeout(60_000);
+  const payload = JSON.stringify([["openFile", address.replace("http", "vscode-remote") + join(folder, file)]]);
   await page.goto(`${address}/?folder=${encodeURIComponent(folder)}&payload=${encodeURIComponent(payload)}`);
   const close = async () => {
     await browser.close();

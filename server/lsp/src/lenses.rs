@@ -31,7 +31,10 @@ pub(crate) fn of(view: &View, patience: Patience) -> Vec<CodeLens> {
                 None => counts.push((&label.label, 1)),
             }
         }
-        let counts: Vec<_> = counts.iter().map(|(name, count)| format!("{name} {count}")).collect();
+        let counts: Vec<_> = counts
+            .iter()
+            .map(|&(name, count)| if count > 1 { format!("{name} ×{count}") } else { name.into() })
+            .collect();
         // With no command, it is a caption.
         lens(labels[0].span, Command::new(counts.join(" · "), String::new(), None))
     });
@@ -42,5 +45,5 @@ pub(crate) fn of(view: &View, patience: Patience) -> Vec<CodeLens> {
         let title = format!("{} ⇢ {}?", name(lead.source), name(lead.target));
         Some(lens(finding.span, Action::evidence(analyser, lead).command(title, view)))
     });
-    summaries.chain(hints).collect()
+    hints.chain(summaries).collect()
 }

@@ -68,7 +68,8 @@ impl Analyser {
         }
         // Hints do not flicker when only rules or settings change.
         let has_same_hints = |last: &&Self| {
-            (last.library.generation(), last.vocabulary.fingerprint()) == (library.generation(), vocabulary.fingerprint())
+            (last.library.generation(), last.vocabulary.fingerprint())
+                == (library.generation(), vocabulary.fingerprint())
         };
         let hint_memo = last_good.filter(has_same_hints).map(|last| last.hint_memo.clone()).unwrap_or_default();
         let citation_memo = citations::Memo::default();
@@ -90,7 +91,13 @@ impl Analyser {
         let mut sources: Vec<PathBuf> = self.project.vocabulary_store().folders().collect();
         let vocabularies: Vec<_> =
             sources.iter().flat_map(|folder| postil_files::files_under(folder, |_| true)).flatten().collect();
-        sources.extend(vocabularies.iter().filter(|file| file.is_file()).flat_map(|file| file.ancestors().take(2)).map(Path::to_owned));
+        sources.extend(
+            vocabularies
+                .iter()
+                .filter(|file| file.is_file())
+                .flat_map(|file| file.ancestors().take(2))
+                .map(Path::to_owned),
+        );
         sources
             .extend(self.packs().flat_map(Pack::files).map(|file| file.path.clone()).filter(|path| path.is_absolute()));
         if let Some(root) = self.project.root() {

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use fixedbitset::FixedBitSet;
 use postil_files::{Column, Image, Ragged, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -75,12 +76,7 @@ impl TextIndex {
         for (offset, range) in words {
             let mut others = self.starts(range, offset);
             if let Some(starts) = &starts {
-                let mut rest = &others[..];
-                let shared = starts.iter().copied().filter(|&start| {
-                    rest = &rest[gallop(rest, |other| other < start)..];
-                    rest.first() == Some(&start)
-                });
-                others = shared.collect();
+                others = shared(starts, others);
             }
             if starts.insert(others).is_empty() {
                 break;
@@ -91,17 +87,20 @@ impl TextIndex {
 
     /// In order, where a phrase would start that had one of these words at an offset.
     fn starts(&self, words: Range<usize>, offset: u32) -> Vec<u32> {
-        let mut starts = Vec::with_capacity(words.clone().map(|word| self.positions.row(word).len()).sum());
+        let mut starts = vec![0; words.clone().map(|word| self.positions.row(word).len()).sum()];
+        let mut count = 0;
         for word in words.clone() {
-            let (mut position, mut shift) = (0u32, 0);
+            let (mut start, mut shift) = (offset.wrapping_neg(), 0);
+            // Without a branch, since the lengths of a common word's steps cannot be predicted.
             for &byte in self.positions.row(word) {
-                position = position.wrapping_add(u32::from(byte & 0x7f).wrapping_shl(shift));
-                shift = if byte < 0x80 { 0 } else { shift + 7 };
-                if byte < 0x80 && position >= offset {
-                    starts.push(position - offset);
-                }
+                let goes_on = u32::from(byte >> 7);
+                start = start.wrapping_add(u32::from(byte & 0x7f).wrapping_shl(shift));
+                shift = shift.wrapping_add(7) & goes_on.wrapping_neg();
+                starts[count] = start;
+                count += usize::from((goes_on == 0) & (start <= u32::MAX - offset));
             }
         }
+        starts.truncate(count);
         if words.len() > 1 {
             starts.sort();
         }
@@ -122,6 +121,31 @@ impl TextIndex {
         }
         low
     }
+}
+
+/// What two sorted lists have in common.
+fn shared(few: &[u32], mut many: Vec<u32>) -> Vec<u32> {
+    const SPARSE: usize = 256;
+    let end = few.last().map_or(0, |&last| last as usize + 1);
+    if few.len() * SPARSE < end {
+        let mut rest = &many[..];
+        let is_shared = |&value: &u32| {
+            rest = &rest[gallop(rest, |other| other < value)..];
+            rest.first() == Some(&value)
+        };
+        return few.iter().copied().filter(is_shared).collect();
+    }
+    // For two common words, marking and testing beats a merge, whose every step is a guess.
+    let mut marked = FixedBitSet::with_capacity(end);
+    few.iter().for_each(|&value| marked.insert(value as usize));
+    let mut count = 0;
+    for at in 0..many.len() {
+        let value = many[at];
+        many[count] = value;
+        count += usize::from(marked.contains(value as usize));
+    }
+    many.truncate(count);
+    many
 }
 
 /// `partition_point`, for a point that is likely near the start.

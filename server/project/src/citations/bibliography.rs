@@ -10,11 +10,12 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::identifier::{Identifier, identifiers};
-use super::pattern;
+use super::{is_in_latex_comment, pattern};
 use crate::{Analyser, Input};
 
 /// How far up a chapter looks for its main file, or a page for its Quarto project.
 const FOLDERS_UP: usize = 3;
+const MOST_FILES: usize = 100;
 
 pub(super) struct Entry {
     pub(super) identifiers: Vec<Identifier>,
@@ -114,7 +115,7 @@ fn entries(text: &str) -> Entries {
 fn declared_files(input: Input, folder: &Path) -> Vec<PathBuf> {
     let names = |text: &str, folder: &Path| -> Vec<PathBuf> {
         let names = if input.markup == Markup::Latex { named_in_latex(text) } else { named_in_yaml(text) };
-        names.iter().map(|name| folder.join(name)).collect()
+        names.iter().take(MOST_FILES).map(|name| folder.join(name)).collect()
     };
     let own = match input.markup {
         Markup::Plain => return Vec::new(),
@@ -170,8 +171,10 @@ fn named_in_yaml(yaml: &str) -> Vec<String> {
 fn named_in_latex(text: &str) -> Vec<String> {
     static COMMAND: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"\\(?:bibliography|addbibresource)(?:\[[^\]]*\])?\{([^{}]+)\}"));
-    let is_comment = |at: usize| text[..at].rsplit('\n').next().is_some_and(|line| line.contains('%'));
-    let lists = COMMAND.captures_iter(text).filter_map(|found| found.get(1)).filter(|list| !is_comment(list.start()));
+    let lists = COMMAND
+        .captures_iter(text)
+        .filter_map(|found| found.get(1))
+        .filter(|list| !is_in_latex_comment(text, list.start()));
     let names = lists.flat_map(|list| list.as_str().split(','));
     names.map(|name| format!("{}.bib", name.trim().trim_end_matches(".bib"))).collect()
 }

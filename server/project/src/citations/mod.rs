@@ -12,7 +12,7 @@ use identifier::{Identifier, identifiers};
 pub use insert::{Insertion, NewEntry, add_entry};
 use parking_lot::Mutex;
 use postil_library::Record;
-use postil_text::filler::{HIDDEN, OPAQUE};
+use postil_text::filler::OPAQUE;
 use postil_text::{Markup, Prose, Span};
 use regex::Regex;
 use rustc_hash::FxHashMap;
@@ -41,13 +41,15 @@ fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("a built-in pattern is valid")
 }
 
+fn is_in_latex_comment(text: &str, offset: usize) -> bool {
+    const LONGEST_COMMENT: usize = 500;
+    let line = text[text.floor_char_boundary(offset.saturating_sub(LONGEST_COMMENT))..offset].rsplit('\n').next();
+    line.is_some_and(|line| line.match_indices('%').any(|(at, _)| !line[..at].ends_with('\\')))
+}
+
 impl Analyser {
     pub(crate) fn citations(&self, input: Input, prose: &Prose) -> Vec<Citation> {
-        let is_comment = |span: &Span| {
-            input.markup == Markup::Latex && prose.masked().as_bytes()[span.start] == HIDDEN && {
-                input.text[..span.start].rsplit('\n').next().is_some_and(|line| line.contains('%'))
-            }
-        };
+        let is_comment = |span: &Span| input.markup == Markup::Latex && is_in_latex_comment(input.text, span.start);
         let written = identifiers(input.text).filter(|(span, _)| !is_comment(span));
         let mut citations: Vec<_> =
             written.map(|(span, id)| Citation { span, record: self.record(&id), title: None }).collect();
