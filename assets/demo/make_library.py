@@ -13,7 +13,11 @@ def text_at(parent: Element, path: str) -> str:
 
 def citation(record: Element) -> str:
     years = re.findall(r"\d{4}", text_at(record, "Article/Journal/JournalIssue/PubDate"))
-    lines = [f"PMID- {text_at(record, 'PMID')}", f"DP  - {years[0]}", f"TI  - {text_at(record, 'Article/ArticleTitle')}"]
+    lines = [
+        f"PMID- {text_at(record, 'PMID')}",
+        f"DP  - {years[0]}",
+        f"TI  - {text_at(record, 'Article/ArticleTitle')}",
+    ]
     for heading in record.iterfind("MeshHeadingList/MeshHeading"):
         star = "*" if any(part.get("MajorTopicYN") == "Y" for part in heading) else ""
         lines.append(f"MH  - {star}{text_at(heading, 'DescriptorName')}")

@@ -139,3 +139,26 @@ fn related_papers_share_rare_words_or_concepts_and_are_not_retracted() {
     assert_eq!(library.by_doi("https://doi.org/10.5555/one").unwrap().unwrap().pmid, Some(1));
     assert!(library.by_pmid(3).unwrap().unwrap().retracted);
 }
+
+#[test]
+fn phrases_of_common_and_rare_words_match_as_a_plain_search_does() {
+    const WORDS: [&str; 4] = ["cell", "gene", "rare", "rarest"];
+    let mut random = Rng::with_seed(1);
+    let mut word = || {
+        let draw = random.u32(..1000);
+        WORDS[[600, 996, 999].partition_point(|&bound| bound <= draw)]
+    };
+    let titles: Vec<String> = (0..3000).map(|_| [(); 8].map(|()| word()).join(" ")).collect();
+    let file: String = titles.iter().zip(1..).map(|(title, pmid)| format!("PMID- {pmid}\nTI  - {title}\n\n")).collect();
+    let (folder, vocabulary) = (tempfile::tempdir().unwrap(), postil_mesh::builtin());
+    let mut writer = Writer::open(folder.path()).unwrap();
+    writer.add(stream("titles", &file), &Import::new(&vocabulary)).unwrap();
+    writer.commit().unwrap();
+    let library = Library::open(folder.path()).unwrap();
+    for phrase in ["cell gene", "gene gene cell gene", "cell rare", "rarest gene cell", "gene rar*"] {
+        let written = format!(" {phrase} ").replace("* ", "");
+        let expected = titles.iter().filter(|title| format!(" {title} ").contains(&written)).count();
+        let found = library.select(&format!("\"{phrase}\"[ti]").parse().unwrap(), &vocabulary).unwrap().len();
+        assert!(expected > 0 && found == expected, "{phrase}: {found}, not {expected}");
+    }
+}

@@ -65,7 +65,13 @@ fn holds_rows(path: &Path) -> bool {
 
 fn read(path: Arc<Path>) -> Result<Documents> {
     if holds_rows(&path) {
-        let lines = postil_files::lines(&path)?.filter(|line| !matches!(line, Ok((_, json)) if json.trim().is_empty()));
+        let is_blank = |line: &Result<(usize, String)>| line.as_ref().is_ok_and(|(_, json)| json.trim().is_empty());
+        let mut lines = postil_files::lines(&path)?.filter(move |line| !is_blank(line)).peekable();
+        if let Some(Ok((line, json))) = lines.peek()
+            && json.trim_start().starts_with('[')
+        {
+            return Err(FileError::new(&*path, "this is a JSON array; write one object on each line").on_line(*line));
+        }
         return Ok(Box::new(lines.map(move |line| line.and_then(|(number, json)| row(&path, number, &json)))));
     }
     let Some(markup) = Markup::of_file(&path) else {
