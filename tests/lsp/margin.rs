@@ -212,3 +212,24 @@ fn hovers_and_rules_know_what_is_denied() {
     assert!(scratch.run(&["rules", "run", "own.jape", "a.txt"]).contains("Absent {} chest pain"));
     assert!(scratch.run(&["check", "a.txt", "--context", "--format", "jsonl"]).contains(r#""Negation":"Negated""#));
 }
+
+#[test]
+fn a_paragraph_shows_as_prepare_writes_it() {
+    let mut client = Client::start(&Scratch::new());
+    client.open("file:///a.md", "Not this.\n\nWe assessed the doses in **heart** failure.");
+    let action = client.action("file:///a.md", position(2, 0), "Show this paragraph");
+    assert_eq!(client.execute(&action), "assess dose meshd006333");
+}
+
+#[test]
+fn a_hover_names_the_nearest_concepts() {
+    let scratch = Scratch::new();
+    scratch.write(
+        ".home/vectors.bin",
+        "4 2\nmeshd001241 1.0 0.0\nword 1.0 0.0\nmeshd009020 0.0 1.0\nmeshd007052 1.0 0.1\n",
+    );
+    let mut client = Client::start(&scratch);
+    client.open("untitled:1", "aspirin");
+    let hover = client.hover("untitled:1", position(0, 0));
+    assert!(hover.contains("Nearest: Ibuprofen · Morphine\n"), "{hover}");
+}

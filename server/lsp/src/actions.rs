@@ -47,6 +47,9 @@ pub(crate) fn at(view: &View, range: Range, context: &CodeActionContext) -> Vec<
     if context.trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC) {
         actions.extend(synonyms(view, span));
         actions.extend(citations(view, span));
+        let prepared =
+            || command(view, "Show this paragraph as prepare writes it".into(), Action::ShowPrepared(range.start));
+        actions.extend(view.analysis.paragraph_at(span.start).map(|_| prepared()));
     }
     let is_wanted = |action: &CodeAction| {
         let kind = action.kind.as_ref().map_or("", CodeActionKind::as_str);

@@ -29,10 +29,19 @@ pub(crate) enum Action {
     AddSynonym { term: String, concept: String },
     #[serde(rename = "postil.rejectConcept")]
     RejectConcept { term: String, concept: String },
+    #[serde(rename = "postil.showPrepared")]
+    ShowPrepared(Position),
+}
+
+enum Shown {
+    /// With a line, counted from one.
+    File(PathBuf, usize),
+    /// A document's own words go into no file.
+    Text(String),
 }
 
 pub(crate) fn names() -> Vec<String> {
-    ["openRule", "openEvidence", "addReference", "addSynonym", "rejectConcept"]
+    ["openRule", "openEvidence", "addReference", "addSynonym", "rejectConcept", "showPrepared"]
         .map(|name| format!("postil.{name}"))
         .into()
 }
@@ -57,8 +66,7 @@ impl Action {
         Command::new(title, name, Some(vec![json!(view.uri), action["with"].clone()]))
     }
 
-    /// Gives the file to show, if any, and its line from one.
-    fn run(self, view: &View) -> postil_files::Result<Option<(PathBuf, usize)>> {
+    fn run(self, view: &View) -> postil_files::Result<Option<Shown>> {
         let analyser = view.analyser();
         let concept =
             |id: &String| analyser.vocabulary.get(id).ok_or_else(|| FileError::new(id, "no vocabulary has this id"));
@@ -66,7 +74,10 @@ impl Action {
         match self {
             Self::OpenRule { file, line } => {
                 let loaded = analyser.packs().flat_map(Pack::files).find(|loaded| loaded.path == file);
-                Ok(Some((on_disk(analyser, loaded.ok_or("no pack has this file any more").at(&file)?)?, line)))
+                Ok(Some(Shown::File(
+                    on_disk(analyser, loaded.ok_or("no pack has this file any more").at(&file)?)?,
+                    line,
+                )))
             }
             Self::OpenEvidence { source, target, via } => {
                 let (source, target) = (concept(&source)?, concept(&target)?);
@@ -76,16 +87,20 @@ impl Action {
                 let name =
                     format!("{} and {}", source.name(), target.name()).replace(|c: char| !c.is_alphanumeric(), " ");
                 let name = format!("evidence/{}.md", name.split_whitespace().take(12).collect::<Vec<_>>().join("-"));
-                Ok(Some((analyser.project.generated_file(Path::new(&name), &page)?, 1)))
+                Ok(Some(Shown::File(analyser.project.generated_file(Path::new(&name), &page)?, 1)))
             }
             Self::AddSynonym { term, concept: id } => store.add_synonym(&term, concept(&id)?).map(|_| None),
             Self::RejectConcept { term, concept: id } => store.reject(&term, concept(&id)?).map(|_| None),
+            Self::ShowPrepared(position) => {
+                let paragraph = view.analysis.paragraph_at(view.text().offset(position));
+                Ok(paragraph.map(|paragraph| Shown::Text(view.analysis.prepared(paragraph))))
+            }
             Self::AddReference(entry) => postil_project::add_entry(analyser, view.input(), &entry).map(|()| None),
         }
     }
 }
 
-/// Answers with the address of the file that it asked the client to show, if any.
+/// Answers with what it asked the client to show, if anything: a file's address, or a text.
 pub(crate) async fn execute(state: &Arc<State>, parameters: ExecuteCommandParams) -> Result<Option<Value>> {
     let invalid = |error: serde_json::Error| Error::invalid_params(error.to_string());
     let (document, with): (Uri, Value) = serde_json::from_value(parameters.arguments.into()).map_err(invalid)?;
@@ -101,9 +116,18 @@ pub(crate) async fn execute(state: &Arc<State>, parameters: ExecuteCommandParams
         data: None,
     })?;
     state.files_changed.notify_one();
-    let Some((uri, path, line)) = shown.and_then(|(path, line)| Some((Uri::from_file_path(&path)?, path, line))) else {
-        return Ok(None);
-    };
+    match shown {
+        Some(Shown::File(path, line)) => Ok(show_file(state, &path, line).await.map(|uri| json!(uri))),
+        Some(Shown::Text(text)) => {
+            state.client.show_message(MessageType::INFO, &text).await;
+            Ok(Some(text.into()))
+        }
+        None => Ok(None),
+    }
+}
+
+async fn show_file(state: &State, path: &Path, line: usize) -> Option<Uri> {
+    let uri = Uri::from_file_path(path)?;
     if state.editor().shows_documents {
         let start = Position::new(line.saturating_sub(1) as u32, 0);
         let show = ShowDocumentParams {
@@ -117,7 +141,7 @@ pub(crate) async fn execute(state: &Arc<State>, parameters: ExecuteCommandParams
     } else {
         state.client.show_message(MessageType::INFO, format!("See {}:{line}", path.display())).await;
     }
-    Ok(Some(json!(uri)))
+    Some(uri)
 }
 
 /// A built-in rule lives in the binary, so the editor is shown a copy.

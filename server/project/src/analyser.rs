@@ -8,6 +8,7 @@ use postil_library::Library;
 use postil_packs::{Pack, Problem};
 use postil_vocab::Vocabulary;
 
+use crate::embeddings::{VECTORS, Vectors};
 use crate::project::inside;
 use crate::{Project, SETTINGS_FILE, citations, hints};
 
@@ -15,6 +16,8 @@ pub struct Analyser {
     pub project: Project,
     pub vocabulary: Vocabulary,
     pub library: Arc<Library>,
+    /// Only hovers need them, so only hovers tell of an error.
+    pub(crate) vectors: postil_files::Result<Option<Vectors>>,
     pub(crate) hint_memo: Arc<hints::Memo>,
     pub(crate) citation_memo: citations::Memo,
     /// Each with the name that the settings give it.
@@ -73,7 +76,7 @@ impl Analyser {
         };
         let hint_memo = last_good.filter(has_same_hints).map(|last| last.hint_memo.clone()).unwrap_or_default();
         let citation_memo = citations::Memo::default();
-        (Self { project, vocabulary, library, packs, hint_memo, citation_memo }, faults)
+        (Self { vectors: project.vectors(), project, vocabulary, library, packs, hint_memo, citation_memo }, faults)
     }
 
     /// For a command, which must not give a result with a part left out.
@@ -88,22 +91,19 @@ impl Analyser {
 
     /// The files whose change calls for loading again. Some may not exist yet.
     pub fn sources(&self) -> Vec<PathBuf> {
-        let mut sources: Vec<PathBuf> = self.project.vocabulary_store().folders().collect();
-        let vocabularies: Vec<_> =
-            sources.iter().flat_map(|folder| postil_files::files_under(folder, |_| true)).flatten().collect();
-        sources.extend(
-            vocabularies
-                .iter()
-                .filter(|file| file.is_file())
-                .flat_map(|file| file.ancestors().take(2))
-                .map(Path::to_owned),
-        );
-        sources
-            .extend(self.packs().flat_map(Pack::files).map(|file| file.path.clone()).filter(|path| path.is_absolute()));
+        let mut sources = vec![self.project.vectors_path()];
+        for folder in self.project.vocabulary_store().folders() {
+            let files =
+                postil_files::files_under(&folder, |_| true).into_iter().flatten().filter(|file| file.is_file());
+            // A new file shows in its folder's stamp.
+            sources.extend(files.flat_map(|file| [file.with_file_name(""), file]));
+            sources.push(folder);
+        }
+        let rule_files = self.packs().flat_map(Pack::files).map(|file| file.path.clone());
+        sources.extend(rule_files.filter(|path| path.is_absolute()));
         if let Some(root) = self.project.root() {
-            sources.extend(
-                self.project.settings().packs.iter().map(|name| root.join(name)).chain([root.join(SETTINGS_FILE)]),
-            );
+            let names = self.project.settings().packs.iter().map(String::as_str).chain([SETTINGS_FILE, VECTORS]);
+            sources.extend(names.map(|name| root.join(name)));
         }
         sources
     }

@@ -113,9 +113,13 @@ impl Analysis {
     }
 
     pub(crate) fn shown_to(&self, pack: &Pack, part: Span) -> Vec<Mention> {
-        let mentions = if pack.uses_concepts() { self.mentions_in(part) } else { &[] };
+        if pack.uses_concepts() { self.mentions_from(part) } else { Vec::new() }
+    }
+
+    /// The mentions in a part of the text, with offsets from its start.
+    pub(crate) fn mentions_from(&self, part: Span) -> Vec<Mention> {
         let from_part = |span: Span| Span::new(span.start - part.start, span.end - part.start);
-        mentions.iter().map(|mention| Mention { span: from_part(mention.span), ..*mention }).collect()
+        self.mentions_in(part).iter().map(|mention| Mention { span: from_part(mention.span), ..*mention }).collect()
     }
 
     /// Each with its offset.
@@ -129,10 +133,20 @@ impl Analysis {
         &self.mentions[before(span.start)..before(span.end)]
     }
 
+    fn block_at(&self, offset: usize) -> Option<&Block> {
+        let block = self.blocks.get(self.blocks.partition_point(|block| block.span.end < offset));
+        block.filter(|block| block.span.start <= offset)
+    }
+
+    /// The paragraph that holds an offset, or that ends there.
+    pub fn paragraph_at(&self, offset: usize) -> Option<Span> {
+        Some(self.block_at(offset)?.span)
+    }
+
     /// The sentence that holds an offset, or that ends there.
     pub fn sentence_at(&self, offset: usize) -> Option<Span> {
-        let block = self.blocks.get(self.blocks.partition_point(|block| block.span.end < offset))?;
-        let (sentences, within) = (block.paragraph.sentences(), offset.checked_sub(block.span.start)?);
+        let block = self.block_at(offset)?;
+        let (sentences, within) = (block.paragraph.sentences(), offset - block.span.start);
         let sentence = sentences.get(sentences.partition_point(|sentence| sentence.span.end < within))?;
         Some(sentence.span.shifted(block.span.start))
     }

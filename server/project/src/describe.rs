@@ -13,6 +13,7 @@ use postil_vocab::Concept;
 use crate::{Analyser, Analysis, Citation, Lead, Step};
 
 const PAPERS_IN_HOVER: usize = 3;
+const NEAREST_CONCEPTS: usize = 5;
 const PAPERS_IN_EVIDENCE: usize = 5;
 const LONGEST_QUOTE: usize = 60;
 
@@ -34,6 +35,7 @@ pub fn concept(analysis: &Analysis, concept: Concept, mention: Span) -> String {
     if !above.is_empty() {
         parts.push(above.iter().map(|ancestor| markdown(&ancestor.name())).collect::<Vec<_>>().join(" › "));
     }
+    parts.extend(nearest(analyser, concept).unwrap_or_else(|error| Some(markdown(&error.to_string()))));
     parts.push(if analyser.library.is_empty() {
         "Papers and hints need a library. Run `postil library pull QUERY`, or `postil library add FILE` on a PubMed export.".into()
     } else {
@@ -41,6 +43,13 @@ pub fn concept(analysis: &Analysis, concept: Concept, mention: Span) -> String {
         format!("{} in your library{}", counted(step.count, "paper"), list(&step))
     });
     parts.join("\n\n")
+}
+
+fn nearest(analyser: &Analyser, concept: Concept) -> postil_files::Result<Option<String>> {
+    let Some(vectors) = analyser.vectors.as_ref().map_err(Clone::clone)? else { return Ok(None) };
+    let nearest = vectors.nearest_concepts(&analyser.vocabulary, concept, NEAREST_CONCEPTS)?;
+    let names: Vec<_> = nearest.iter().map(|(near, _)| markdown(&near.name())).collect();
+    Ok((!names.is_empty()).then(|| format!("Nearest: {}", names.join(" · "))))
 }
 
 pub fn label(pack: &Pack, label: &Label) -> String {

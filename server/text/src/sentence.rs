@@ -90,13 +90,20 @@ impl Words<'_> {
             // The number of a list item.
             false
         } else if before.len() == 1 && self.tokens[stop - 1].kind == TokenKind::Word {
-            // `vitamin D.` may end a sentence; `E. coli`, `by J. Smith` and `p. 2` do not.
+            // `vitamin D.` and `N/V.` may end a sentence; `E. coli`, `by J. Smith` and `p. 2` do not.
             let is_qualified = stop > first + 1 && {
                 let name = self.get(stop - 2);
                 self.tokens[stop - 2].kind == TokenKind::Number
                     || name.len() > 3 && name.starts_with(char::is_lowercase)
             };
-            is_capital && (is_opener() || is_qualified && !matches!(self.get(stop - 2), "with" | "from"))
+            let is_header = next + 1 < self.tokens.len() && self.get(next + 1) == ":";
+            let is_joined =
+                stop > first + 1 && self.touches_previous(stop - 1) && matches!(self.get(stop - 2), "/" | "°");
+            is_capital
+                && (is_opener()
+                    || is_header
+                    || is_joined
+                    || is_qualified && !matches!(self.get(stop - 2), "with" | "from"))
         } else {
             // Before lower case, a short word is likely an unknown short form, unless the writer uses no capitals.
             !is_lower_case || before.len() > 5 || self.get(first).starts_with(char::is_lowercase)

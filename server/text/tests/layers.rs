@@ -27,6 +27,7 @@ fn sentences_survive_abbreviations() {
         "Dr. J. Smith saw no. 5 vs. Placebo, e.g. Saline.|It worked (P = 0.05).|mRNA fell.",
         "They lacked vitamin D.|Rickets followed.",
         "Was it \"safe?\"|He said no.|We stopped at 5.|20 left.",
+        "Denies N/V.|Takes aspirin.|Kept at 37 °C.|Cells grew.",
         "pt denies pain.|no fever.",
         "1. Aspirin 81 mg p.o. daily.",
         "The U.S. Army took part.",

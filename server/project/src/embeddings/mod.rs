@@ -14,7 +14,7 @@ pub use vectors::{Table, Vectors, concepts_by_token};
 
 use crate::Project;
 
-const VECTORS: &str = "vectors.bin";
+pub(crate) const VECTORS: &str = "vectors.bin";
 
 impl Project {
     /// The project's own `vectors.bin` if it has one, and otherwise the data folder's, which may not exist.

@@ -9,6 +9,8 @@ use std::cmp::Reverse;
 use postil_text::Span;
 use postil_vocab::{Category, Concept, Mention, Vocabulary, outermost, prefixed, replacement};
 
+use crate::Analysis;
+
 pub use relevance::Relevance;
 
 /// Indexers' "Humans" would stand for man, girl, mother and patient alike.
@@ -29,9 +31,12 @@ pub struct Replacement {
     pub token: String,
 }
 
-/// Masked text as `postil prepare` writes it by default. The mentions' spans count from the start of `masked`.
-pub fn paragraph(masked: &str, mentions: &[Mention], vocabulary: &Vocabulary) -> String {
-    Preset::Postil.tokens(masked, Preset::Postil.for_mentions(mentions, vocabulary))
+impl Analysis {
+    /// A paragraph as `postil prepare` writes it by default.
+    pub fn prepared(&self, paragraph: Span) -> String {
+        let replacements = Preset::Postil.for_mentions(&self.mentions_from(paragraph), &self.analyser.vocabulary);
+        Preset::Postil.tokens(&self.prose.masked()[paragraph], replacements)
+    }
 }
 
 impl Preset {

@@ -13,8 +13,8 @@ use postil_report::counted;
 
 use super::add::{Filter, byte_progress, describe};
 
-/// A library's size for each byte of NLM's files, as measured on one baseline file and one update file.
-const STORED_PER_BYTE: f64 = 1.3;
+/// A library's size for each byte of NLM's files, rounded up from one baseline file and one update file.
+const STORED_PER_BYTE: f64 = 1.2;
 const STORED_PER_BYTE_WITHOUT_ABSTRACTS: f64 = 0.5;
 /// A smaller download starts without asking.
 const LARGE_DOWNLOAD: u64 = 2_000_000_000;
