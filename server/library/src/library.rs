@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use fixedbitset::FixedBitSet;
-use postil_files::Result;
+use postil_files::{Result, Stamp};
 
 use crate::store::{Catalog, Key, Manifest, Segment};
 use crate::{Paper, Record, Selection, read};
@@ -24,6 +24,7 @@ impl Concept {
 #[derive(Default)]
 pub struct Library {
     pub(crate) folder: PathBuf,
+    pub(crate) stamp: Stamp,
     pub(crate) manifest: Manifest,
     /// A library that was never written has none.
     pub(crate) catalog: Option<Catalog>,
@@ -49,9 +50,9 @@ impl Library {
     /// Where there is no library, this is an empty one. Nothing is created.
     pub fn open(folder: &Path) -> Result<Self> {
         loop {
-            let manifest = Manifest::read(folder)?;
+            let (stamp, manifest) = (Manifest::stamp(folder), Manifest::read(folder)?);
             let generation = manifest.generation;
-            match Self::open_files(folder, manifest) {
+            match Self::open_files(folder, stamp, manifest) {
                 // A writer has replaced the files since the manifest was read.
                 Err(_) if Manifest::read(folder)?.generation != generation => {}
                 opened => return opened,
@@ -59,7 +60,7 @@ impl Library {
         }
     }
 
-    fn open_files(folder: &Path, manifest: Manifest) -> Result<Self> {
+    fn open_files(folder: &Path, stamp: Stamp, manifest: Manifest) -> Result<Self> {
         let catalog =
             (manifest.generation > 0).then(|| Catalog::open(&Manifest::catalog_path(folder, manifest.catalog)));
         let catalog = catalog.transpose()?;
@@ -67,7 +68,7 @@ impl Library {
         let segments = segments.collect::<Result<Vec<_>>>()?;
         let live_rows = |(at, segment): (usize, &Segment)| Some(catalog.as_ref()?.live_rows(at, segment.len()));
         let live = segments.iter().enumerate().filter_map(live_rows).collect();
-        Ok(Self { folder: folder.to_owned(), manifest, catalog, segments, live })
+        Ok(Self { folder: folder.to_owned(), stamp, manifest, catalog, segments, live })
     }
 
     pub fn len(&self) -> usize {
@@ -83,9 +84,9 @@ impl Library {
         self.manifest.generation
     }
 
-    /// Whether the library on disk has changed since this snapshot. It reads one small file.
+    /// Whether the library on disk has changed since this snapshot. It costs one `stat`.
     pub fn is_stale(&self) -> bool {
-        Manifest::read(&self.folder).is_ok_and(|manifest| manifest.generation != self.generation())
+        Manifest::stamp(&self.folder) != self.stamp
     }
 
     /// The source and the name of each file that is in, in the order added.

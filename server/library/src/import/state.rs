@@ -45,7 +45,7 @@ struct Stored {
 
 impl State {
     pub(super) fn load(folder: &Path) -> Result<Self> {
-        let Library { folder, manifest, catalog, segments, mut live } = Library::open(folder)?;
+        let Library { folder, manifest, catalog, segments, mut live, .. } = Library::open(folder)?;
         manifest.sweep(&folder);
         live.push(FixedBitSet::new());
         Ok(Self {

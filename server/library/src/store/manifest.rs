@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 use std::{fs, io};
 
-use postil_files::{AtPath, FileError, Format, Result, write_atomically};
+use postil_files::{AtPath, FileError, Format, Result, Stamp, write_atomically};
 use serde::{Deserialize, Serialize};
 
 const FORMAT: Format = Format { name: "library", version: 1 };
@@ -33,6 +33,10 @@ pub(crate) struct AddedFile {
 }
 
 impl Manifest {
+    pub(crate) fn stamp(folder: &Path) -> Stamp {
+        postil_files::stamp(&folder.join(NAME))
+    }
+
     pub(crate) fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(NAME);
         let text = match fs::read_to_string(&path) {
