@@ -43,12 +43,13 @@ pub(super) fn shortest(word: &str) -> Option<String> {
         forms.min_by_key(String::len).or_else(twice)
     };
     let classes: &[_] = match word {
-        _ if NOT_VERBS_TO_NLTK.contains(&word) => &[],
+        _ if NOT_VERBS_TO_NLTK.contains(&word) || !word.bytes().all(|byte| byte.is_ascii_lowercase()) => &[],
         _ if is_participle(word) => &[Verb],
         _ if word.ends_with('s') => &[Noun],
         _ => &[Noun, Verb, Adjective],
     };
-    classes.iter().find_map(in_class)
+    let may_change = word.ends_with("ss") || classes.iter().any(|&class| !base_forms(word, class).is_empty());
+    classes.iter().filter(|_| may_change).find_map(in_class)
 }
 
 /// Takes off one inflection, also from the words of biology that WordNet lacks.
