@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 
 use postil_text::{Gap, Run, RunKind, Runs, Span, scan, visible};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Preset, lemma};
 
@@ -120,7 +121,7 @@ fn binds(text: &str, word: Span, mark: Run, mut after: Runs) -> bool {
 }
 
 fn token(word: &str, preset: Preset) -> Option<String> {
-    let mut letters = word.chars();
+    let mut letters = word.nfc();
     let first = letters.next()?;
     if first.is_numeric() && !NUMBERS.contains(&word) {
         // `5FU` and `16S` are names, and `10mg` is not.

@@ -68,8 +68,7 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
 }
 
 fn is_export(path: &Path) -> bool {
-    let name = path.to_string_lossy().to_lowercase();
-    name.trim_end_matches(".gz").rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension))
+    crate::commands::has_extension(path, &EXTENSIONS)
 }
 
 pub(super) fn byte_progress(total: u64) -> Result<ProgressBar> {

@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 use postil_files::{AtPath, FileError, Result, STDIN, files_under};
 use postil_project::documents;
 
+use crate::commands::has_extension;
+
 const HEAD_BYTES: u64 = 4096;
 /// In a folder, only files with these endings are read, gzipped or not.
-const EXTENSIONS: [&str; 11] =
-    ["pubtator", "xml", "json", "biocjson", "jsonl", "ndjson", "txt", "md", "qmd", "rmd", "tex"];
+const ANNOTATED: [&str; 3] = ["pubtator", "xml", "biocjson"];
+const OTHERS: [&str; 8] = ["json", "jsonl", "ndjson", "txt", "md", "qmd", "rmd", "tex"];
 
 pub(super) enum Input {
     Annotated(postil_annotations::Document),
@@ -36,10 +38,7 @@ impl Input {
 type Inputs<'a> = Box<dyn Iterator<Item = Result<Input>> + Send + 'a>;
 
 pub(super) fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let is_wanted = |path: &Path| {
-        let name = path.to_string_lossy().to_lowercase();
-        name.trim_end_matches(".gz").rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension))
-    };
+    let is_wanted = |path: &Path| has_extension(path, &ANNOTATED) || has_extension(path, &OTHERS);
     paths.iter().flat_map(|path| files_under(path, is_wanted)).collect()
 }
 
@@ -73,6 +72,7 @@ fn is_annotated(path: &Path) -> Result<bool> {
         _ if first.starts_with("PMID- ") || first.starts_with("TY  - ") || has(&["<PubmedArticleSet"]) => {
             Err(FileError::new(path, "add these records with `postil library add`, and then run `postil prepare`"))
         }
+        _ if has_extension(path, &ANNOTATED) => Ok(true),
         Some('<') => Ok(has(&["<collection"])),
         Some('{') => Ok(has(&["\"passages\"", "\"documents\""])),
         _ => Ok(first.split('|').nth(1).is_some_and(|kind| kind.eq_ignore_ascii_case("t")) && !first.starts_with('|')),
