@@ -1,6 +1,6 @@
 //! NLM's descriptor and supplementary XML. Only direct children are read, since their names recur deeper down.
 
-use std::io::BufRead;
+use std::io::{self, BufRead, Read};
 use std::path::Path;
 
 use postil_files::{FileError, Result};
@@ -61,15 +61,36 @@ struct MeshConcept {
     term_list: Option<List<Named>>,
 }
 
-pub(super) fn read(reader: impl BufRead, path: &Path) -> Result<Vec<Record>> {
-    let mut parser = quick_xml::de::Deserializer::from_reader(reader);
-    match List::<MeshRecord>::deserialize(&mut parser) {
-        Ok(set) => Ok(set.items.into_iter().map(record).collect()),
-        Err(error) => {
-            let byte = parser.get_ref().get_ref().buffer_position();
-            Err(FileError::new(path, format!("this is not whole MeSH XML: {error}, near byte {byte}")))
-        }
+/// Knows which line the parser has come to.
+struct Counting<R> {
+    reader: R,
+    line: usize,
+}
+
+impl<R: Read> Read for Counting<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.reader.read(buffer)
     }
+}
+
+impl<R: BufRead> BufRead for Counting<R> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        self.reader.fill_buf()
+    }
+
+    fn consume(&mut self, amount: usize) {
+        let passed = self.reader.fill_buf().unwrap_or_default().iter().take(amount);
+        self.line += passed.filter(|&&byte| byte == b'\n').count();
+        self.reader.consume(amount);
+    }
+}
+
+pub(super) fn read(reader: impl BufRead, path: &Path) -> Result<Vec<Record>> {
+    let mut reader = Counting { reader, line: 1 };
+    let set = quick_xml::de::from_reader::<_, List<MeshRecord>>(&mut reader);
+    let set =
+        set.map_err(|error| FileError::new(path, format!("this is not whole MeSH XML: {error}")).on_line(reader.line))?;
+    Ok(set.items.into_iter().map(record).collect())
 }
 
 fn record(mesh: MeshRecord) -> Record {
