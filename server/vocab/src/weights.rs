@@ -16,7 +16,7 @@ const EPOCHS: usize = 12;
 const LEARNING_RATE: f32 = 0.12;
 const DECAY: f32 = 0.015;
 
-pub(crate) const FEATURES: usize = 22;
+pub(crate) const FEATURES: usize = 28;
 pub(crate) type Features = [u64; FEATURES];
 
 /// The default judges nothing.

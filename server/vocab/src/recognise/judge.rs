@@ -88,6 +88,15 @@ impl Paragraph<'_> {
                 .get_or_init(|| proposals.iter().any(|other| other.sense.category == Category::Chemical))
     }
 
+    /// Writers on genes mean other things by a term than writers on drugs do.
+    fn is_on_genes(&self, proposals: &[Proposal]) -> bool {
+        *self.is_on_genes.get_or_init(|| {
+            let chemicals =
+                proposals.iter().filter(|p| p.sense.category == Category::Chemical && p.variant == Variant::None);
+            self.words.iter().filter(|word| word.form.role == Role::GeneCue).count() > chemicals.count()
+        })
+    }
+
     /// A mention doesn't start or end inside "CD4", and "AIDS" is no plural.
     pub(crate) fn is_plausible(&self, proposal: &Proposal) -> bool {
         let phrase = &self.words[proposal.words.clone()];
@@ -172,10 +181,12 @@ impl Paragraph<'_> {
         let (length, is_acronym) = (phrase.len().min(3) as u8, u8::from(words::is_acronym(phrase)));
         let frequency = phrase.iter().map(|word| word.form.frequency as u8).min().unwrap_or_default();
         let source = pack(&[sense.origin as u8, sense.rank, *variant as u8]);
-        let outer = proposals[at.saturating_sub(6)..at].iter().find(|outer| {
-            outer.words.end >= range.end && outer.words.len() > range.len() && outer.variant == Variant::None
-        });
-        let outer = outer.map_or(0, |outer| 1 + outer.sense.category as u64);
+        let earlier = || proposals[at.saturating_sub(6)..at].iter().filter(|other| other.variant == Variant::None);
+        let category = |other: Option<&Proposal>| other.map_or(0, |other| 1 + other.sense.category as u64);
+        let outer = category(earlier().find(|outer| outer.words.end >= range.end && outer.words.len() > range.len()));
+        let adjoining = category(earlier().find(|other| other.words.end == range.start));
+        let id = words::hash(concept.id().as_bytes());
+        let field = u64::from(self.is_on_genes(proposals));
         let [top, branch, twig] = concept.branch().map(u64::from);
         let added = self.added_word(&proposals[at]);
         let values = [
@@ -189,7 +200,7 @@ impl Paragraph<'_> {
             wording,
             extend(wording, words::wording(phrase)[0].into()),
             sense.key,
-            words::hash(concept.id().as_bytes()),
+            id,
             top,
             branch,
             twig,
@@ -201,6 +212,12 @@ impl Paragraph<'_> {
             extend(shape_before, is_acronym.into()),
             extend(shape_after, is_acronym.into()),
             outer,
+            extend(adjoining, shape_before),
+            extend(self.ending(last), length.into()),
+            extend(source, field),
+            extend(wording, field),
+            extend(id, field),
+            extend(branch, field),
         ];
         std::array::from_fn(|kind| feature(&proposals[at], kind, values[kind]))
     }

@@ -55,6 +55,7 @@ pub(crate) struct Paragraph<'a> {
     pub words: Vec<Word>,
     pub is_learning: bool,
     pub has_chemical: OnceCell<bool>,
+    pub is_on_genes: OnceCell<bool>,
 }
 
 impl<'a> Paragraph<'a> {
@@ -66,6 +67,7 @@ impl<'a> Paragraph<'a> {
             words: words::words(text),
             is_learning: false,
             has_chemical: OnceCell::new(),
+            is_on_genes: OnceCell::new(),
         }
     }
 

@@ -183,7 +183,9 @@ impl Paragraph<'_> {
             let found = ranges.filter_map(|range| self.unbroken(range)).find_map(|own| {
                 let mut endings = (last.words.start + 1..last.words.end).map(|from| &self.words[from..last.words.end]);
                 let other = endings.find_map(|ending| self.sense_of_parts(&[own, ending]))?;
-                let stands_alone = self.sense(own).is_some_and(|alone| alone.category == sense.category);
+                let stands_alone = self
+                    .sense(own)
+                    .is_some_and(|alone| alone.category == sense.category && alone.concepts != other.concepts);
                 (other.category == sense.category && !stands_alone).then_some((own.len(), other.concepts[0]))
             });
             let Some((length, _)) =
