@@ -175,3 +175,14 @@ fn settings_cannot_lead_outside_their_project() {
         assert!(said.contains(message), "{said}");
     }
 }
+
+#[test]
+fn rows_that_are_not_json_lines_get_a_message_that_says_why() {
+    let scratch = Scratch::new();
+    for (rows, cause) in
+        [("[\n{\"text\": \"a\"}\n]", "JSON array"), ("{\"text\": \"a\"}\r{\"text\": \"b\"}\r", "CR alone")]
+    {
+        scratch.write("rows.jsonl", rows);
+        assert!(scratch.fail(&["check", "rows.jsonl"]).contains(cause), "{cause}");
+    }
+}

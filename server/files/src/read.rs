@@ -76,6 +76,9 @@ impl<R: BufRead> Iterator for Lines<R> {
         let mut bytes = Vec::new();
         let line = match self.reader.as_mut()?.take(MAX_TEXT_BYTES + 1).read_until(b'\n', &mut bytes) {
             Ok(0) => return None,
+            Ok(_) if self.number == 1 && !bytes.ends_with(b"\n") && bytes.trim_ascii_end().contains(&b'\r') => {
+                Err(FileError::new(&self.path, "its lines end in CR alone; save it with LF or CRLF"))
+            }
             Ok(_) => into_text(bytes, &self.path, self.number),
             Err(error) => Err(FileError::new(&self.path, error).on_line(self.number)),
         };
@@ -101,6 +104,12 @@ pub fn files_under(path: &Path, wanted: impl Fn(&Path) -> bool) -> Vec<Result<Pa
         .map(|entry| entry.map(walkdir::DirEntry::into_path).at(path))
         .filter(|found| found.as_ref().map_or(true, |file| file.is_file() && wanted(file)))
         .collect()
+}
+
+/// In any letter case, and under `.gz` too.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let name = path.to_string_lossy().to_lowercase();
+    name.trim_end_matches(".gz").rsplit_once('.').is_some_and(|(_, extension)| extensions.contains(&extension))
 }
 
 pub fn first_link_under(folder: &Path) -> Option<PathBuf> {

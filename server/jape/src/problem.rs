@@ -1,33 +1,30 @@
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
-use postil_text::Span;
+use postil_text::{LineIndex, Span};
 
 /// A grammar, list or manifest as it was loaded.
 #[derive(Debug)]
 pub struct SourceFile {
     pub path: PathBuf,
     pub text: String,
-    line_starts: Vec<usize>,
+    lines: LineIndex,
 }
 
 impl SourceFile {
     pub fn new(path: PathBuf, text: String) -> Self {
-        let breaks = text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
-        let line_starts = std::iter::once(0).chain(breaks.map(|(at, _)| at + 1)).collect();
-        Self { path, text, line_starts }
+        Self { path, lines: LineIndex::new(&text), text }
     }
 
     /// The line that holds an offset, counted from one.
     pub fn line_of(&self, offset: usize) -> usize {
-        self.line_starts.partition_point(|&start| start <= offset)
+        self.lines.line_of(offset).0 + 1
     }
 
     /// The lines that are not blank, without their endings.
     pub(crate) fn lines(&self) -> impl Iterator<Item = (Span, &str)> {
-        let lines =
-            self.line_starts.iter().map(|at| (at, self.text[*at..].split(['\n', '\r']).next().unwrap_or_default()));
-        lines.filter(|(_, line)| !line.trim().is_empty()).map(|(&at, line)| (Span::new(at, at + line.len()), line))
+        let spans = (0..self.line_of(self.text.len())).map(|line| self.lines.span(&self.text, line));
+        spans.map(|span| (span, &self.text[span])).filter(|(_, line)| !line.trim().is_empty())
     }
 
     pub fn error(&self, span: Span, message: impl Display) -> Problem {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use postil_files::{AtPath, FileError};
 use postil_packs::{Pack, Rule, SourceFile};
+use postil_project::prepare::Preset;
 use postil_project::{Analyser, Lead, NewEntry, describe};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -93,7 +94,7 @@ impl Action {
             Self::RejectConcept { term, concept: id } => store.reject(&term, concept(&id)?).map(|_| None),
             Self::ShowPrepared(position) => {
                 let paragraph = view.analysis.paragraph_at(view.text().offset(position));
-                Ok(paragraph.map(|paragraph| Shown::Text(view.analysis.prepared(paragraph))))
+                Ok(paragraph.map(|paragraph| Shown::Text(view.analysis.prepared(paragraph, Preset::default()))))
             }
             Self::AddReference(entry) => postil_project::add_entry(analyser, view.input(), &entry).map(|()| None),
         }

@@ -59,8 +59,7 @@ pub fn documents(paths: &[PathBuf]) -> impl Iterator<Item = Result<Document>> + 
 }
 
 fn holds_rows(path: &Path) -> bool {
-    let name = path.to_string_lossy().to_lowercase();
-    name == STDIN || [".jsonl", ".ndjson"].iter().any(|ending| name.trim_end_matches(".gz").ends_with(ending))
+    path == Path::new(STDIN) || postil_files::has_extension(path, &["jsonl", "ndjson"])
 }
 
 fn read(path: Arc<Path>) -> Result<Documents> {

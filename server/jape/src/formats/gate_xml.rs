@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::sync::Arc;
 
-use postil_text::Span;
+use postil_text::{Offsets, Span, Unit};
 use quick_xml::escape::{escape, unescape};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 use rustc_hash::FxHashMap;
 
-use super::{Offsets, Part};
+use super::Part;
 use crate::{Document, Foreign, Symbol, Value};
 
 type Features = Vec<(Symbol, Value<'static>)>;
@@ -55,7 +55,7 @@ impl GateDocument {
     /// The document, with the parts' annotations as its default set.
     pub fn write(&self, parts: &[Part]) -> String {
         let mut writer = Writer {
-            offsets: Offsets::new(&self.text, char::len_utf16),
+            offsets: Offsets::new(&self.text, Unit::Utf16),
             nodes: BTreeSet::new(),
             sets: String::new(),
             id: 0,
@@ -77,7 +77,7 @@ impl GateDocument {
         xml += "</GateDocumentFeatures>\n<TextWithNodes>";
         let mut written = 0;
         for &node in &writer.nodes {
-            xml += &format!("{}<Node id=\"{}\"/>", escaped(&self.text[written..node]), writer.offsets.units(node));
+            xml += &format!("{}<Node id=\"{}\"/>", escaped(&self.text[written..node]), writer.offsets.to_units(node));
             written = node;
         }
         xml + &escaped(&self.text[written..])
@@ -195,7 +195,7 @@ impl Writer {
     fn annotation<'v>(&mut self, kind: Symbol, span: Span, features: impl Iterator<Item = (Symbol, Value<'v>)>) {
         self.nodes.extend([span.start, span.end]);
         let (id, kind, start, end) =
-            (self.id, escaped(kind.name()), self.offsets.units(span.start), self.offsets.units(span.end));
+            (self.id, escaped(kind.name()), self.offsets.to_units(span.start), self.offsets.to_units(span.end));
         let _ = writeln!(self.sets, r#"<Annotation Id="{id}" Type="{kind}" StartNode="{start}" EndNode="{end}">"#);
         write_features(&mut self.sets, features);
         self.sets += "</Annotation>\n";

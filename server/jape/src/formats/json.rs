@@ -6,17 +6,18 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use postil_text::Span;
+use postil_text::{Offsets, Span, Unit};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Offsets, Part};
+use super::Part;
 use crate::{Document, Foreign, Id, Symbol, Value};
 
 /// A text with the annotations that a JSON list gives it.
 pub fn read<'a>(text: &'a str, list: &'a str) -> Result<Document<'a>, String> {
-    let mut reader = Reader { document: Document::new(text), offsets: Offsets::new(text, |_| 1), features: Vec::new() };
+    let mut reader =
+        Reader { document: Document::new(text), offsets: Offsets::new(text, Unit::CodePoint), features: Vec::new() };
     reader.document.reserve(list.len() / 64, list.len() / 24);
     match serde_json::Deserializer::from_str(list).deserialize_seq(List(&mut reader)) {
         Ok(()) => Ok(reader.document),
@@ -103,11 +104,11 @@ impl<'a> Visitor<'a> for One<'_, 'a> {
         let (Some(kind), Some(start), Some(end)) = (kind, start, end) else {
             return Err(Error::custom("it needs a \"type\", a \"start\" and an \"end\""));
         };
-        let (Some(first), Some(last), true) = (offsets.byte(start), offsets.byte(end), start <= end) else {
-            let length = offsets.units(offsets.bytes);
+        let length = offsets.to_units(document.text().len());
+        if start > end || end > length {
             return Err(Error::custom(format!("{start} to {end} is no span of a text of {length} code points")));
-        };
-        document.add(kind, Span::new(first, last), features.drain(..));
+        }
+        document.add(kind, Span::new(offsets.to_byte(start), offsets.to_byte(end)), features.drain(..));
         Ok(())
     }
 }
@@ -198,12 +199,12 @@ struct Written<'w> {
 
 impl Serialize for Annotations<'_> {
     fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
-        let offsets = &Offsets::new(self.text, |_| 1);
+        let offsets = &Offsets::new(self.text, Unit::CodePoint);
         json.collect_seq(self.parts.iter().flat_map(|part| {
             part.annotations().map(|(id, span)| Written {
                 r#type: part.document[id].kind.name(),
-                start: offsets.units(span.start),
-                end: offsets.units(span.end),
+                start: offsets.to_units(span.start),
+                end: offsets.to_units(span.end),
                 features: FeaturesOf(&part.document, id),
             })
         }))

@@ -20,30 +20,3 @@ impl Part<'_> {
         self.document.live_from(self.first).map(|id| (id, self.document[id].span.shifted(self.offset)))
     }
 }
-
-/// Converts between bytes and another unit of a text.
-struct Offsets {
-    /// The byte at which each unit starts. Empty for ASCII, where the units are bytes.
-    starts: Vec<usize>,
-    bytes: usize,
-}
-
-impl Offsets {
-    fn new(text: &str, units: fn(char) -> usize) -> Self {
-        let counted = if text.is_ascii() { "" } else { text };
-        let starts = counted.char_indices().flat_map(|(at, character)| std::iter::repeat_n(at, units(character)));
-        Self { starts: starts.collect(), bytes: text.len() }
-    }
-
-    fn units(&self, byte: usize) -> usize {
-        if self.starts.is_empty() { byte } else { self.starts.partition_point(|&start| start < byte) }
-    }
-
-    fn byte(&self, units: usize) -> Option<usize> {
-        match self.starts.len() {
-            0 => (units <= self.bytes).then_some(units),
-            all if all == units => Some(self.bytes),
-            _ => self.starts.get(units).copied(),
-        }
-    }
-}

@@ -32,10 +32,10 @@ pub struct Replacement {
 }
 
 impl Analysis {
-    /// A paragraph as `postil prepare` writes it by default.
-    pub fn prepared(&self, paragraph: Span) -> String {
-        let replacements = Preset::Postil.for_mentions(&self.mentions_from(paragraph), &self.analyser.vocabulary);
-        Preset::Postil.tokens(&self.prose.masked()[paragraph], replacements)
+    /// A part of the text as `postil prepare` writes it.
+    pub fn prepared(&self, part: Span, preset: Preset) -> String {
+        let replacements = preset.for_mentions(&self.mentions_from(part), &self.analyser.vocabulary);
+        preset.tokens(&self.prose.masked()[part], replacements)
     }
 }
 

@@ -68,7 +68,7 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
 }
 
 fn is_export(path: &Path) -> bool {
-    crate::commands::has_extension(path, &EXTENSIONS)
+    postil_files::has_extension(path, &EXTENSIONS)
 }
 
 pub(super) fn byte_progress(total: u64) -> Result<ProgressBar> {

@@ -4,10 +4,8 @@ use std::io::{self, BufRead, Read};
 use std::iter::once;
 use std::path::{Path, PathBuf};
 
-use postil_files::{AtPath, FileError, Result, STDIN, files_under};
+use postil_files::{AtPath, FileError, Result, STDIN, files_under, has_extension};
 use postil_project::documents;
-
-use crate::commands::has_extension;
 
 const HEAD_BYTES: u64 = 4096;
 /// In a folder, only files with these endings are read, gzipped or not.

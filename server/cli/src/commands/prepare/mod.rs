@@ -3,6 +3,7 @@
 mod inputs;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, ensure};
@@ -10,10 +11,10 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use postil_annotations::Annotation;
 use postil_files::STDIN;
 use postil_library::{Query, Record};
-use postil_project::Project;
 use postil_project::prepare::{Preset, Relevance, Replacement};
+use postil_project::{Analyser, Analysis, Project};
 use postil_report::counted;
-use postil_text::{Prose, Span};
+use postil_text::Span;
 use postil_vocab::{Category, Concept, Vocabulary};
 
 use super::vocab::gold::category;
@@ -40,15 +41,15 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(Arguments { paths, mesh, major, query, preset }: Arguments) -> Result<()> {
-    let (project, preset) = (Project::current()?, preset.unwrap_or_default());
-    let (vocabulary, library) = (project.vocabulary()?, project.library()?);
+    let analyser = Analyser::load_strictly(Project::current()?.with_packs(Vec::new()))?;
+    let (Analyser { vocabulary, library, .. }, preset) = (&*analyser, preset.unwrap_or_default());
     let is_filtered = query.is_some() || !mesh.is_empty();
     ensure!(
         !library.is_empty() || !paths.is_empty() && !is_filtered,
         "the library is empty, and papers are chosen from it; fill it with `postil library add FILE`"
     );
-    let relevance = Relevance::new(&vocabulary, &descriptors(&mesh, &vocabulary)?, major);
-    let papers = query.map_or(Ok(library.all()), |query| library.select(&query, &vocabulary))?;
+    let relevance = Relevance::new(vocabulary, &descriptors(&mesh, vocabulary)?, major);
+    let papers = query.map_or(Ok(library.all()), |query| library.select(&query, vocabulary))?;
     let chosen = if preset == Preset::Paper { papers.clone() } else { papers.clone().unretracted() };
     let relevant = || chosen.records().filter(|record| record.as_ref().map_or(true, |record| relevance.admits(record)));
 
@@ -72,7 +73,7 @@ pub(crate) fn run(Arguments { paths, mesh, major, query, preset }: Arguments) ->
                 out,
                 &id,
                 record.year,
-                preset.tokens(&text, preset.for_mentions(&vocabulary.find(&text), &vocabulary)),
+                preset.tokens(&text, preset.for_mentions(&vocabulary.find(&text), vocabulary)),
             );
             Ok(())
         })?;
@@ -95,7 +96,7 @@ pub(crate) fn run(Arguments { paths, mesh, major, query, preset }: Arguments) ->
             // A document's own id is no PMID, unless the user chooses papers by it.
             let year = year_of(&id).filter(|_| is_filtered || matches!(input, Input::Annotated(_)));
             if year.is_some() || !is_filtered {
-                write(out, &id, year.flatten(), tokens(&input, preset, &project, &vocabulary));
+                write(out, &id, year.flatten(), tokens(&input, preset, &analyser));
             }
             Ok(())
         })?;
@@ -115,18 +116,13 @@ fn descriptors<'a>(names: &[String], vocabulary: &'a Vocabulary) -> Result<Vec<C
     Ok(names.iter().map(list).collect::<Result<Vec<_>>>()?.concat())
 }
 
-fn tokens(input: &Input, preset: Preset, project: &Project, vocabulary: &Vocabulary) -> String {
+fn tokens(input: &Input, preset: Preset, analyser: &Arc<Analyser>) -> String {
     match input {
         Input::Annotated(document) => preset
             .tokens(&document.text, document.annotations.iter().flat_map(|one| replacements(one, preset)).collect()),
         Input::Prose(document) => {
-            let prose = Prose::skipping(&document.text, document.markup, &project.settings().latex_skip);
-            let text = |span: &Span| &prose.masked()[*span];
-            let candidates: Vec<_> = prose.paragraphs().iter().map(|span| vocabulary.candidates(text(span))).collect();
-            let paragraphs =
-                prose.paragraphs().iter().zip(&candidates).map(|(span, own)| (span.start, text(span), own));
-            let mentions = vocabulary.mentions(&paragraphs.collect::<Vec<_>>());
-            preset.tokens(prose.masked(), preset.for_mentions(&mentions, vocabulary))
+            let input = postil_project::Input { text: &document.text, markup: document.markup, path: None };
+            Analysis::new(analyser, input, &[], None).prepared(Span::new(0, document.text.len()), preset)
         }
     }
 }

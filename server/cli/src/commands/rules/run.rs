@@ -80,7 +80,7 @@ fn listed<'p>(problems: impl Iterator<Item = &'p Problem>) -> String {
 }
 
 fn inputs(path: &PathBuf) -> impl Iterator<Item = Result<Input>> + Send {
-    let is_xml = |path: &Path| path.to_string_lossy().to_lowercase().trim_end_matches(".gz").ends_with(".xml");
+    let is_xml = |path: &Path| postil_files::has_extension(path, &["xml"]);
     let (xml, other) = (path.is_dir() || is_xml(path), path.is_dir() || !is_xml(path));
     let xml = xml.then(|| postil_files::files_under(path, is_xml)).into_iter().flatten();
     let other = other.then(|| documents(std::slice::from_ref(path))).into_iter().flatten();
