@@ -186,3 +186,15 @@ fn rows_that_are_not_json_lines_get_a_message_that_says_why() {
         assert!(scratch.fail(&["check", "rows.jsonl"]).contains(cause), "{cause}");
     }
 }
+
+#[test]
+fn a_header_reaches_its_list_and_a_letter_stays_dark_beside_it() {
+    let scratch = Scratch::new();
+    let note = "I will lead the meeting, and then I will feed my dog.\n\nFamily History:\n- Asthma\n- Osteoporosis\n\
+        Past Medical History:\n1. Hypothyroidism\n\nNow has pancreatitis, cholecystitis, thrombocytopenia and hyponatremia.";
+    scratch.write("a.txt", note);
+    let row = &scratch.rows(&["check", "a.txt", "--only", "concept", "--context", "--format", "jsonl"])[0];
+    let shown =
+        |found: &Value| ["text", "Experiencer", "Temporality"].map(|name| found[name].as_str().unwrap()).join(" ");
+    assert_snapshot!(row["findings"].as_array().unwrap().iter().map(shown).collect::<Vec<_>>().join("\n"), @"");
+}

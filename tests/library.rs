@@ -172,3 +172,37 @@ fn stats_count_by_year_and_source_and_reading_creates_nothing() {
     assert!(text.starts_with("4 records"));
     insta::assert_snapshot!(text.split_once('\n').unwrap().1);
 }
+
+#[test]
+fn queries_work_as_people_type_them() {
+    let scratch = Scratch::new();
+    let rows = r#"{"pmid": 11111111, "title": "Light and gout", "year": 2004, "doi": "10.1016/s0(02)00068-3", "authors": ["Smith, John"]}
+        {"pmid": 22222222, "title": "Light on the skin", "year": 2005}"#;
+    add(&scratch, "rows.jsonl", rows);
+    for (query, count) in [
+        ("gout or skin", 2),
+        ("light not skin", 1),
+        ("light And gout", 1),
+        ("(10.1016/s0(02)00068-3)", 1),
+        ("10.1016/S0(02)00068-3[doi]", 1),
+        ("https://doi.org/10.1016/s0(02)00068-3", 1),
+        ("PMID: 11111111", 1),
+        ("11111111, 22222222", 2),
+        ("smith john[au]", 1),
+        ("light 2004", 1),
+    ] {
+        assert_eq!(records(&scratch, query).len(), count, "{query}");
+    }
+}
+
+#[test]
+fn an_export_loses_neither_an_abstract_nor_a_chapter() {
+    let scratch = Scratch::new();
+    add(&scratch, "full.jsonl", r#"{"pmid": 1, "title": "Full", "abstract": "A long abstract on asthma."}"#);
+    add(&scratch, "poor.csv", "Title,PubMed ID,Abstract\nFull,1,[No abstract available]\nFull,1,A long...\n");
+    assert_eq!(records(&scratch, "asthma[ab]").len(), 1);
+
+    let chapter = |author, title| format!("TY  - CHAP\nAU  - {author}\nTI  - {title}\nDO  - 10.1000/book\nER  - \n");
+    add(&scratch, "book.ris", chapter("Roe, A", "Headache") + &chapter("Doe, B", "RETRACTED: Epilepsy"));
+    assert_eq!(["10.1000/book", "retracted publication[pt]"].map(|query| records(&scratch, query).len()), [2, 1]);
+}

@@ -233,3 +233,22 @@ fn a_hover_names_the_nearest_concepts() {
     let hover = client.hover("untitled:1", position(0, 0));
     assert!(hover.contains("Nearest: Ibuprofen · Morphine\n"), "{hover}");
 }
+
+#[test]
+fn a_replacement_loses_no_other_concept_and_no_definition() {
+    let mut client = Client::start(&Scratch::new());
+    for (text, word, expected) in [
+        (
+            "Hepatitis B or C was seen. Then hepatitis C.",
+            "hepatitis C",
+            "MESH:D006509 or MESH:D006526 was seen. Then MESH:D006526.",
+        ),
+        ("In heart failure (HF), HF recurs.", "heart", "In MESH:D006333 (HF), MESH:D006333 recurs."),
+    ] {
+        client.open("untitled:1", text);
+        assert_eq!(
+            edited(text, &client.action("untitled:1", position_of(text, word), "Replace all 2 with MESH")),
+            expected
+        );
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use postil_project::{Detail, describe};
+use postil_project::{Detail, Form, describe};
 use postil_report::{citation, escape};
 use postil_text::Span;
 use postil_vocab::Concept;
@@ -78,20 +78,21 @@ fn edit(view: &View, title: String, edits: impl IntoIterator<Item = (Span, Strin
 
 fn replacements(view: &View, here: Span, concept: Concept) -> Vec<CodeAction> {
     let source = &view.text().source;
-    let everywhere =
-        view.analysis.mentions.iter().filter(|mention| mention.concept == concept.number()).map(|mention| mention.span);
-    let everywhere: Vec<Span> = everywhere.collect();
+    let everywhere = view.analysis.replaceable_mentions(concept);
     let mut actions = Vec::new();
-    for text in [concept.name().into_owned(), concept.id().into_owned(), concept.replacement()] {
-        let escaped = escape::prose(&text, view.markup);
-        let replace = |&span: &Span| view.analysis.prose.replacement(source, span, &escaped);
+    for form in [Form::Heading, Form::Id, Form::Token] {
+        let replace = |&span: &Span| {
+            let escaped = escape::prose(&view.analysis.written_as(span, form), view.markup);
+            view.analysis.prose.replacement(source, span, &escaped)
+        };
+        let text = view.analysis.written_as(here, form);
         if source[here] != text {
             actions.push(edit(view, format!("Replace with {text}"), [replace(&here)]));
         }
         if everywhere.len() > 1 {
             let mut edits: Vec<_> = everywhere.iter().map(replace).collect();
             edits.dedup_by(|next, last| next.0.overlaps(last.0));
-            actions.push(edit(view, format!("Replace all {} with {text}", edits.len()), edits));
+            actions.push(edit(view, format!("Replace all {} with {}", edits.len(), form.of(concept)), edits));
         }
     }
     actions

@@ -40,6 +40,16 @@ fn acronyms_and_abbreviations() {
 }
 
 #[test]
+fn shorthand_and_short_names() {
+    assert_snapshot!(report(&[
+        "PMH: CAD, HTN, T2DM. CC: cough. BP 90/50, MAP 65.",
+        "Hospitalised patients with Covid-19 had S. aureus, H. pylori or P. falciparum.",
+        "Women with breast and ovarian cancer were enrolled.",
+        "Fish oil reduces blood viscosity.",
+    ]));
+}
+
+#[test]
 fn everyday_words_stay_dark() {
     let notes = [
         "I will lead the family meeting, all is well, time for a cold drink, love, mother",

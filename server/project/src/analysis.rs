@@ -6,7 +6,7 @@ use std::sync::Arc;
 use postil_library::Record;
 use postil_packs::{Outcome, Pack, Scope, Stopped};
 use postil_text::{Markup, Paragraph, Prose, Span};
-use postil_vocab::{Candidates, Mention};
+use postil_vocab::{Candidates, Context, Mention};
 use rustc_hash::FxHashMap;
 
 use crate::{Analyser, Citation, Detail, Finding, Kind};
@@ -38,8 +38,8 @@ struct Block {
 
 struct Applied {
     offset: usize,
-    /// The mentions that the rules were shown, from `offset`.
-    shown: Vec<Mention>,
+    /// The mentions that the rules were shown, from `offset`, and what a header above says of them.
+    shown: (Vec<Mention>, Context),
     outcome: Arc<Outcome>,
 }
 
@@ -93,7 +93,8 @@ impl Analysis {
 
     fn apply(&self, pack: &Pack, block: &Block, old: Option<&Applied>) -> Applied {
         let offset = block.span.start;
-        let shown = self.shown_to(pack, block.span);
+        let section = if pack.uses_concepts() { self.section_context(offset) } else { Context::default() };
+        let shown = (self.shown_to(pack, block.span), section);
         let outcome = match old {
             Some(old) if old.shown == shown => old.outcome.clone(),
             _ => pack.apply(&block.paragraph, &self.concepts_for(pack, block.span)).into(),
@@ -104,7 +105,7 @@ impl Analysis {
     fn apply_to_document(&self, pack: &Pack) -> Applied {
         let masked = self.prose.masked();
         let whole = Span::new(0, masked.len());
-        let shown = self.shown_to(pack, whole);
+        let shown = Default::default();
         Applied {
             offset: 0,
             outcome: pack.apply_to_document(masked, &self.paragraphs(), &self.concepts_for(pack, whole)).into(),

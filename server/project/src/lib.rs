@@ -11,6 +11,7 @@ mod hints;
 mod mentions;
 pub mod prepare;
 mod project;
+mod replace;
 mod settings;
 
 pub use analyser::{Analyser, Fault, Faults};
@@ -20,4 +21,5 @@ pub use documents::{Document, documents};
 pub use finding::{Detail, Finding};
 pub use hints::{Hints, Lead, Patience, Step};
 pub use project::{Project, users_data_folder};
+pub use replace::Form;
 pub use settings::{Kind, Purpose, SETTINGS_FILE, Settings, Severity};

@@ -8,6 +8,7 @@ use crate::Analysis;
 
 /// How far a trigger such as "denies" reaches, in bytes, in a sentence that never ends.
 const REACH: usize = 400;
+const LONGEST_LIST: usize = 40;
 
 impl Analysis {
     /// Whether a mention is negated, another person's, or not of the present.
@@ -17,7 +18,27 @@ impl Analysis {
         let start =
             masked.floor_char_boundary(mention.start.saturating_sub(REACH)).max(sentence.start).min(mention.start);
         let end = masked.floor_char_boundary(mention.end + REACH).min(sentence.end).max(mention.end);
-        postil_vocab::context(&masked[start..end], Span::new(mention.start - start, mention.end - start))
+        let own = postil_vocab::context(&masked[start..end], Span::new(mention.start - start, mention.end - start));
+        own.under(self.section_context(mention.start))
+    }
+
+    /// What a header such as "Family history:" says of the list below it.
+    pub(crate) fn section_context(&self, offset: usize) -> Context {
+        let (masked, paragraphs) = (self.prose.masked(), self.prose.paragraphs());
+        let so_far = &paragraphs[..paragraphs.partition_point(|paragraph| paragraph.start <= offset)];
+        for pair in so_far.windows(2).rev().take(LONGEST_LIST) {
+            let (above, below) = (&masked[pair[0]], &masked[pair[1]]);
+            if postil_text::starts_with_header(below) {
+                break;
+            }
+            if above.ends_with(':') && postil_text::starts_with_header(above) {
+                return postil_vocab::context(above, Span::new(above.len(), above.len()));
+            }
+            if masked[pair[0].end..pair[1].start].matches('\n').count() > 1 {
+                break;
+            }
+        }
+        Context::default()
     }
 
     /// The `Concept` annotations that a pack needs for a part of the text, with offsets from that part's start.

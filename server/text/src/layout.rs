@@ -68,6 +68,10 @@ fn is_numbered(line: &str) -> bool {
     (1..=2).contains(&(line.len() - rest.len())) && (rest.starts_with(". ") || rest.starts_with(") "))
 }
 
+pub fn starts_with_header(line: &str) -> bool {
+    header(line).is_some()
+}
+
 /// The length of the `Past Medical History:` that a line starts with.
 fn header(line: &str) -> Option<usize> {
     let colon = line.bytes().take(LONGEST_HEADER).position(|byte| byte == b':')?;

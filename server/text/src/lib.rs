@@ -20,6 +20,7 @@ pub mod wordnet;
 
 pub use chunk::{Chunk, ChunkKind, chunks};
 pub use filler::visible;
+pub use layout::starts_with_header;
 pub use lines::LineIndex;
 pub use offsets::{Offsets, Unit};
 pub use paragraph::Paragraph;

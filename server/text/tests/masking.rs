@@ -50,6 +50,8 @@ const LATEX: &str = r#"\documentclass{article}
 % a whole line of comment
 in Sj\"ogren syndrome, by 5\% (\textbf{CO$_2$}, \(p < 0.05\)).
 
+\iffalse \figurename{} asthma \fi
+
 \begin{equation} lung = 1 \end{equation}
 \begin{itemize}
 \item See \href{https://example.org}{the kidney}. \todo{ask about gout}

@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::corrections::items;
-use crate::words::{self, Word, words};
+use crate::words::{self, Joint, Word, words};
 
+const ANSWERS: [&str; 6] = ["no", "none", "neg", "negative", "denied", "free"];
 const MAX_TRIGGER_WORDS: usize = 4;
 /// How many words a trigger reaches forward, which is enough for a list, and back.
 const REACH: (usize, usize) = (30, 4);
@@ -46,6 +47,16 @@ pub struct Context {
 }
 
 impl Context {
+    /// A section's header decides whose and when, where the sentence does not.
+    pub fn under(self, section: Self) -> Self {
+        let usual = Self::default();
+        Self {
+            negation: self.negation,
+            experiencer: if self.experiencer == usual.experiencer { section.experiencer } else { self.experiencer },
+            temporality: if self.temporality == usual.temporality { section.temporality } else { self.temporality },
+        }
+    }
+
     /// The names and values that rules test: `("Negation", "Negated")`.
     pub fn features(self) -> [(&'static str, String); 3] {
         [
@@ -97,6 +108,15 @@ pub fn context(sentence: &str, mention: Span) -> Context {
     let before = triggers(&words[first.saturating_sub(REACH.0)..first]);
     let behind = triggers(&words[after..words.len().min(after + REACH.1 + MAX_TRIGGER_WORDS)]);
     let mut context = Context::default();
+    // An answer stands right beside its mention and ends its phrase: "HIV negative", "Fever: no", "pain-free".
+    let text = |word: &Word| &sentence[word.start as usize..word.end as usize];
+    let is_answer = words
+        .get(after)
+        .is_some_and(|word| ANSWERS.iter().any(|answer| text(word).eq_ignore_ascii_case(answer)))
+        && (words[after].joint == Joint::Hyphen || words.get(after + 1).is_none_or(|next| next.joint > Joint::Hyphen));
+    if is_answer || first > 0 && text(&words[first - 1]).eq_ignore_ascii_case("non") {
+        context.negation = Negation::Negated;
+    }
     apply(&mut context, behind.iter().filter(|(words, _)| words.start < REACH.1), " <");
     apply(&mut context, before.iter().rev(), " >");
     context
@@ -142,6 +162,12 @@ mod tests {
             "History of stroke, presents with [headache].",
             "A three day history of [cough].",
             "Return if she has a [fever].",
+            "[Hepatitis B] negative.",
+            "[Fever]: no.",
+            "[Fever], no cough.",
+            "A [pain]-free, non-diabetic man.",
+            "A non-[diabetic] man.",
+            "Brought in by daughter for [syncope].",
             "NO causes [vasodilation].",
         ];
         let read = sentences.map(|marked| {

@@ -1,7 +1,7 @@
 //! Terms that follow by rule from a vocabulary's own.
 
 use crate::Category;
-use crate::lexicon::Role;
+use crate::lexicon::{Frequency, Role};
 use crate::terms::rank;
 use crate::words::{self, Joint, Word};
 
@@ -21,6 +21,13 @@ pub(crate) fn derived_terms(term: &str, words: &[Word], category: Option<Categor
     }
     derived
         .extend(PADDING.iter().find_map(|end| term.strip_suffix(end)).map(|name| (name.to_owned(), rank::SHORTENED)));
+    if let ([genus, species], Some(Category::Organism)) = (words, category)
+        && (genus.form.capitals, species.form.capitals) == (1, 0)
+        && [genus, species].iter().all(|word| word.form.frequency == Frequency::Rare && word.form.letters > 3)
+        && !text(species).contains("virus")
+    {
+        derived.extend(term.chars().next().map(|initial| (format!("{initial}. {}", text(species)), rank::DERIVED)));
+    }
     // "co-trimoxazole" is also written as one word.
     let joins = |pair: &[Word]| pair[1].joint == Joint::Hyphen && pair.iter().all(|word| word.form.letters > 1);
     if words.len() <= 4

@@ -7,7 +7,9 @@ use crate::gold::winner;
 use crate::recognise::propose::{Paragraph, Variant};
 use crate::terms::Fit;
 use crate::weights::Example;
-use crate::{Category, Corrections, Evaluation, GoldDocument, GoldMention, Origin, Parts, Vocabulary, Weights, words};
+use crate::{
+    Category, Corrections, Evaluation, GoldDocument, GoldMention, Mention, Origin, Parts, Vocabulary, Weights, words,
+};
 
 /// The weights must learn how far to trust a synonym in a text that it wasn't learned from.
 const FOLDS: usize = 10;
@@ -172,6 +174,11 @@ fn synonyms(base: &Vocabulary, gold: &[&GoldDocument]) -> Vec<String> {
         if known.is_some_and(|sense| category.is_some_and(|category| category != sense.category)) {
             return None;
         }
+        // "Breast and ovarian cancer" stays two diseases, though gold on inherited ones mostly means the syndrome.
+        let is_whole = |mention: &&Mention| mention.span.len() == wording.len();
+        if ids.len() == 1 && base.find(wording).iter().filter(is_whole).count() > 1 && is_plain_pair(wording) {
+            return None;
+        }
         // One document is too little to overrule MeSH, or to settle what a few capitals mean.
         let is_short = words::is_acronym(&paragraph.words) && words::letters(&paragraph.words) <= 3;
         let is_weighty = is_short || known.is_some_and(|sense| sense.origin == Origin::Mesh);
@@ -183,6 +190,10 @@ fn synonyms(base: &Vocabulary, gold: &[&GoldDocument]) -> Vec<String> {
             .then(|| Correction::Synonym { terms: wording, concepts: &concepts }.to_string())
     });
     declared.chain(changed).collect()
+}
+
+fn is_plain_pair(wording: &str) -> bool {
+    matches!(wording.split(' ').nth(1), Some("and" | "or" | "and/or"))
 }
 
 /// In lower case, unless the case counts.

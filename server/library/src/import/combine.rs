@@ -7,9 +7,23 @@ use crate::{Format, Record};
 pub(super) fn may_be_same(a: &Record, b: &Record) -> bool {
     match ((a.pmid, b.pmid), (&a.doi, &b.doi)) {
         ((Some(a), Some(b)), _) => a == b,
-        (_, (Some(a), Some(b))) => a.eq_ignore_ascii_case(b),
+        (_, (Some(own), Some(other))) => own.eq_ignore_ascii_case(other) && !are_different_works(a, b),
         _ => true,
     }
+}
+
+/// A book's chapters, or a supplement's abstracts, may share one DOI.
+fn are_different_works(a: &Record, b: &Record) -> bool {
+    let first_author = |record: &Record| record.authors.first().map(|author| run_together(&author.family));
+    let (title, other) = (run_together(&a.title), run_together(&b.title));
+    let is_retitled = title.contains(&other) || other.contains(&title);
+    !is_retitled && (first_author(a).zip(first_author(b)).is_some_and(|(a, b)| a != b) || differ(&a.pages, &b.pages))
+}
+
+/// By the first page, since the last is written in many ways.
+fn differ(pages: &str, others: &str) -> bool {
+    let first = |pages: &str| pages.split(['-', '–']).next().and_then(|page| page.trim().parse::<u32>().ok());
+    first(pages).zip(first(others)).is_some_and(|(a, b)| a != b)
 }
 
 /// The record to keep, and whether it is more the new one than the old one.
@@ -40,8 +54,10 @@ pub(super) fn combine(mut old: Record, mut new: Record) -> (Record, bool) {
             new.published_in(old.year);
         }
     }
-    if new.sections.len() < old.sections.len() && new.abstract_text() == old.abstract_text() {
-        new.sections.clone_from(&old.sections);
+    // An export may run the sections together, or cut the abstract short.
+    let is_part = || old.abstract_text().starts_with(new.abstract_text().trim_end_matches(['.', '…', ' ']));
+    if !old.sections.is_empty() && (!is_from_nlm(&new) || new.sections.len() < old.sections.len()) && is_part() {
+        new.sections.clear();
     }
     (fill_gaps(new, old), true)
 }

@@ -68,11 +68,11 @@ fn tokens(mut text: &str) -> Result<Tokens<'_>> {
                 (Token::Quoted(quoted), rest)
             }
             _ => {
-                let ends_word = |c: char| c.is_whitespace() || "()[]".contains(c) || QUOTES.contains(&c);
-                let (word, rest) = text.split_at(text.find(ends_word).unwrap_or(text.len()));
+                let (word, rest) = text.split_at(word_length(text));
                 // Between words, "and" may be part of a heading. Beside a tag, a bracket or a quote it cannot be.
                 let follows_term = matches!(tokens.last(), Some(Token::Tag(_) | Token::Close | Token::Quoted(_)));
-                let is = |name: &str| word == name || (follows_term && word.eq_ignore_ascii_case(name));
+                let is =
+                    |name: &str| word == name || ((follows_term || name != "AND") && word.eq_ignore_ascii_case(name));
                 let operators = [("AND", Operator::And), ("OR", Operator::Or), ("NOT", Operator::Not)];
                 let operator = operators.into_iter().find(|(name, _)| is(name));
                 (operator.map_or(Token::Word(word), |(_, operator)| Token::Operator(operator)), rest)
@@ -87,6 +87,23 @@ fn tokens(mut text: &str) -> Result<Tokens<'_>> {
         tokens.push(token);
     }
     Ok(tokens.into_iter().peekable())
+}
+
+/// A DOI may have brackets of its own, as in `10.1016/s0140-6736(05)67394-1`.
+fn word_length(text: &str) -> usize {
+    let mut depth = 0;
+    let end = text.char_indices().find(|&(at, character)| match character {
+        '(' if depth > 0 || crate::read::doi(&text[..at]).is_some() => {
+            depth += 1;
+            false
+        }
+        ')' if depth > 0 => {
+            depth -= 1;
+            false
+        }
+        _ => character.is_whitespace() || "()[]".contains(character) || QUOTES.contains(&character),
+    });
+    end.map_or(text.len(), |(at, _)| at)
 }
 
 fn chain(tokens: &mut Tokens, depth: usize) -> Result<Node<Term>> {
@@ -128,7 +145,7 @@ fn operand(tokens: &mut Tokens, depth: usize) -> Result<Node<Term>> {
     let term = match tokens.next_if(|token| matches!(token, Token::Tag(_))) {
         Some(Token::Tag(tag)) => date_range(tagged(&text, tag)?, tokens)?,
         _ if is_quoted => Term::Text(TextField::Any, phrase(&text)?),
-        _ => untagged(&text)?,
+        _ => return untagged(&text),
     };
     Ok(Node::Leaf(term))
 }

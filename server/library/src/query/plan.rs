@@ -40,6 +40,7 @@ impl Planner<'_> {
                 Node::Chain(steps.collect::<QueryResult<_>>()?)
             }
             Node::Leaf(Term::Loose(phrases)) => self.loose(phrases),
+            Node::Leaf(Term::Text(TextField::Author, phrase)) => self.author(phrase),
             Node::Leaf(Term::Text(field, phrase)) => text(self.library, *field, phrase),
             Node::Leaf(Term::Concept { name, role, explode }) => self.named(name, *role, *explode)?,
             Node::Leaf(Term::Years(first, last)) => Node::Leaf(Lookup::Years(*first, *last)),
@@ -63,10 +64,25 @@ impl Planner<'_> {
             let mut ways = vec![joined(Operator::And, words)];
             ways.extend(named.map(|(_, concept)| concepts(self.library, self.family(concept, true), Link::ANY)));
             ways.extend(name(length).parse().ok().map(|pmid| Node::Leaf(Lookup::Key(Key::pmid(pmid)))));
+            let year = name(length).parse().ok().filter(|year| (1800..2200).contains(year));
+            ways.extend(year.map(|year| Node::Leaf(Lookup::Years(year, year))));
             parts.push(joined(Operator::Or, ways));
             phrases = &phrases[length..];
         }
         joined(Operator::And, parts)
+    }
+
+    /// The index has initials only, so the last word of "smith john" may be a forename.
+    fn author(&self, name: &Phrase) -> Plan {
+        let mut with_initial = name.clone();
+        if let [_, .., last] = &mut with_initial.words[..]
+            && last.chars().count() > 3
+        {
+            *last = last.chars().take(1).collect();
+        }
+        let mut spellings = vec![name, &with_initial];
+        spellings.dedup();
+        joined(Operator::Or, spellings.into_iter().map(|name| text(self.library, TextField::Author, name)))
     }
 
     fn named(&self, name: &str, role: Role, explode: bool) -> QueryResult<Plan> {

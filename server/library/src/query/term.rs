@@ -1,9 +1,12 @@
 //! The terms of a query, and what their tags mean.
 
+use super::parse::{Node, Operator};
 use crate::words::Words;
 
 /// A shorter start would match too many words.
 const MIN_PREFIX_LETTERS: usize = 3;
+/// A shorter number is more likely a year or a dose.
+const MIN_PMID_DIGITS: usize = 5;
 
 pub(super) type Result<T> = std::result::Result<T, String>;
 
@@ -50,13 +53,28 @@ pub(super) enum Role {
     Any,
 }
 
-pub(super) fn untagged(text: &str) -> Result<Term> {
-    if text.starts_with("10.") && text.contains('/') && !text.contains(' ') {
-        return Ok(Term::Doi(text.to_owned()));
+pub(super) fn untagged(text: &str) -> Result<Node<Term>> {
+    let without_label = |label: &str| {
+        text.to_lowercase().strip_prefix(label).map(|rest| rest.trim_start_matches([':', ' ']).to_owned())
+    };
+    let identifiers = without_label("pmid").or_else(|| without_label("doi:"));
+    let named = identifiers.as_deref().unwrap_or(text);
+    let is_doi = (named.starts_with("10.") || named.contains("doi.org/")) && !named.contains(' ');
+    if let Some(doi) = crate::read::doi(named).filter(|_| is_doi) {
+        return Ok(Node::Leaf(Term::Doi(doi)));
     }
-    let counts = |word: &&str| *word != "and" && (word.contains('*') || Words::new(word).next().is_some());
+    // As in PubMed, a list of PMIDs finds each of them.
+    let numbers = named.split([' ', ',', ';']).filter(|number| !number.is_empty());
+    let pmid = |number: &str| number.parse().ok().filter(|_| number.len() >= MIN_PMID_DIGITS || identifiers.is_some());
+    let pmids =
+        numbers.map(|number| Some((Operator::Or, Node::Leaf(Term::Pmid(pmid(number)?))))).collect::<Option<Vec<_>>>();
+    if let Some(pmids) = pmids.filter(|pmids| pmids.len() > usize::from(identifiers.is_none())) {
+        return Ok(Node::Chain(pmids));
+    }
+    let counts =
+        |word: &&str| !word.eq_ignore_ascii_case("and") && (word.contains('*') || Words::new(word).next().is_some());
     let phrases = text.split(' ').filter(counts).map(phrase).collect::<Result<Vec<_>>>()?;
-    Ok(Term::Loose(if phrases.is_empty() { vec![phrase(text)?] } else { phrases }))
+    Ok(Node::Leaf(Term::Loose(if phrases.is_empty() { vec![phrase(text)?] } else { phrases })))
 }
 
 pub(super) fn tagged(text: &str, tag: &str) -> Result<Term> {

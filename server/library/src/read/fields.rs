@@ -64,6 +64,12 @@ pub(super) fn sections(text: &str) -> Vec<Section> {
     static LABEL: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?:^|[.?!)\]] )([A-Z]{3}[A-Z ,&/()'-]{0,60}): ").expect("the pattern is valid"));
     let text = tidy(text);
+    // Scopus and others write this in place of nothing.
+    if ["no abstract available", "no abstract", "n/a"]
+        .contains(&&*text.trim_matches(['[', ']', '.']).to_ascii_lowercase())
+    {
+        return Vec::new();
+    }
     let starts_with_capitals = text.bytes().take(3).all(|byte| byte.is_ascii_uppercase());
     let labels: Vec<_> = match starts_with_capitals {
         true => LABEL.captures_iter(&text).filter_map(|found| found.get(1)).collect(),

@@ -43,6 +43,8 @@ pub(crate) fn read(bytes: impl Read + Send, path: &Path, sink: Sink) -> Result<F
     let sink: Sink = &mut |mut entry| {
         if let Entry::Record(record) = &mut entry {
             record.format = format;
+            // This is how publishers retitle a paper, and all that most exports say of it.
+            record.retracted |= ["RETRACTED:", "RETRACTED ARTICLE:"].iter().any(|mark| record.title.starts_with(mark));
         }
         sink(entry)
     };

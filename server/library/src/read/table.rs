@@ -77,7 +77,7 @@ fn record(names: &[String], row: &StringRecord) -> std::result::Result<Record, S
     record.retracted = matches!(cell(&["retracted"]).to_lowercase().as_str(), "yes" | "true" | "1");
     record.issued_in(fields::year(cell(&["publicationyear", "year"])));
     if record.journal.is_empty() {
-        record.journal = fields::tidy(cell(&["journalbook", "journal", "publicationtitle"]));
+        record.journal = fields::tidy(cell(&["journalbook", "journal", "publicationtitle", "sourcetitle"]));
     }
     Ok(record)
 }

@@ -57,7 +57,7 @@ impl Analyser {
         let file = self.file_for_entries(input, &bibliography)?;
         let mut edits = Vec::new();
         if bibliography.files.is_empty() {
-            edits.extend(declaration(input));
+            edits.extend(declarations(input));
             bibliography = Bibliography::in_files(self, vec![file]);
         }
         let known = bibliography.key_of(record).cloned();
@@ -115,25 +115,28 @@ pub fn add_entry(analyser: &Analyser, input: Input, entry: &NewEntry) -> Result<
 }
 
 /// Names a new bibliography in a document that has none. A chapter of LaTeX cannot; its main file has to.
-fn declaration(input: Input) -> Option<(usize, String)> {
+fn declarations(Input { text, markup, .. }: Input) -> Vec<(usize, String)> {
+    let before = |mark: &str, lines: String| text.rfind(mark).map(|at| (at, lines));
+    let unless_present = |command: &str, arguments: &str| {
+        if text.contains(command) { String::new() } else { format!("{command}{arguments}\n") }
+    };
     let field = format!("bibliography: {NEW_BIBLIOGRAPHY}\n");
-    let (at, text) = match (input.markup, front_matter(input.text)) {
-        (Markup::Latex, _) if input.text.contains("{biblatex}") => {
-            (input.text.find("\\begin{document}")?, format!("\\addbibresource{{{NEW_BIBLIOGRAPHY}}}\n"))
-        }
+    let edits = match (markup, front_matter(text)) {
+        (Markup::Latex, _) if text.contains("{biblatex}") => vec![
+            before("\\begin{document}", format!("\\addbibresource{{{NEW_BIBLIOGRAPHY}}}\n")),
+            before("\\end{document}", unless_present("\\printbibliography", "")),
+        ],
         (Markup::Latex, _) => {
-            let style = if input.text.contains("\\bibliographystyle") { "" } else { "\\bibliographystyle{plain}\n" };
-            (
-                input.text.rfind("\\end{document}")?,
-                format!("{style}\\bibliography{{{}}}\n", NEW_BIBLIOGRAPHY.trim_end_matches(".bib")),
-            )
+            let (style, name) =
+                (unless_present("\\bibliographystyle", "{plain}"), NEW_BIBLIOGRAPHY.trim_end_matches(".bib"));
+            vec![before("\\end{document}", format!("{style}\\bibliography{{{name}}}\n"))]
         }
-        (_, Some(yaml)) => (yaml.end, field),
+        (_, Some(yaml)) => vec![Some((yaml.end, field))],
         (_, None) => {
-            (input.text.len() - input.text.trim_start_matches('\u{feff}').len(), format!("---\n{field}---\n\n"))
+            vec![Some((text.len() - text.trim_start_matches('\u{feff}').len(), format!("---\n{field}---\n\n")))]
         }
     };
-    Some((at, in_line_endings_of(input.text, text)))
+    edits.into_iter().flatten().map(|(at, lines)| (at, in_line_endings_of(text, lines))).collect()
 }
 
 fn in_line_endings_of(model: &str, text: String) -> String {

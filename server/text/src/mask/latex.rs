@@ -99,6 +99,7 @@ impl<'a> Reader<'a> {
                 self.end_block(start);
             }
             "begin" | "end" => self.environment(start, name == "begin"),
+            "iffalse" => self.opaque_through(start, "\\fi"),
             "verb" => self.verbatim(start),
             _ if letters == 0 => self.mask.blank(start..self.at),
             _ => self.named_command(start, name),
@@ -158,15 +159,23 @@ impl<'a> Reader<'a> {
             self.groups.clear();
             self.mask.block(outside);
         } else if begins && listed(OPAQUE_ENVIRONMENTS, name.trim_end_matches('*')) {
-            let end = format!("\\end{{{name}}}");
-            self.at += self.rest().find(&end).map_or(self.rest().len(), |found| found + end.len());
-            self.mask.block(start..self.at);
+            self.opaque_through(start, &format!("\\end{{{name}}}"));
         } else {
             if begins {
                 self.arguments();
             }
             self.end_block(start);
         }
+    }
+
+    fn opaque_through(&mut self, start: usize, end: &str) {
+        let rest = self.rest();
+        let mut ends = rest.match_indices(end).map(|(at, _)| at + end.len());
+        // `\fi` does not end at `\figurename`.
+        let is_whole =
+            |&at: &usize| end.ends_with('}') || !rest[at..].starts_with(|next: char| next.is_ascii_alphabetic());
+        self.at += ends.find(is_whole).unwrap_or(rest.len());
+        self.mask.block(start..self.at);
     }
 
     fn verbatim(&mut self, start: usize) {

@@ -26,7 +26,8 @@ fn field(heading: &str) -> Field {
     let heading = heading.to_lowercase().replace(|character: char| !character.is_alphabetic(), "");
     match heading.as_str() {
         "id" | "identifier" | "code" | "conceptid" | "termid" | "classid" | "curie" => Field::Id,
-        "name" | "term" | "label" | "heading" | "preferredlabel" | "preferredterm" | "preferredname" => Field::Name,
+        "name" | "conceptname" | "term" | "label" | "heading" | "preferredlabel" | "preferredterm"
+        | "preferredname" => Field::Name,
         "synonym" | "synonyms" | "terms" | "alias" | "aliases" => Field::Synonyms,
         "category" => Field::Category,
         "definition" | "description" | "note" | "scopenote" => Field::Note,
@@ -48,6 +49,14 @@ pub(super) fn read(reader: impl Read, path: &Path, start: &str, prefix: &str) ->
     })?;
 
     let header = rows.iter().take(MAX_TITLE_ROWS).position(|row| is_header(row.iter()));
+    let has_digit = |row: &StringRecord| row.get(0).is_some_and(|id| id.contains(|c: char| c.is_ascii_digit()));
+    if let (None, [first, second, ..]) = (header, &rows[..])
+        && !has_digit(first)
+        && has_digit(second)
+    {
+        let message = "this looks like a header, but not one that Postil knows; name the columns \"id\" and \"term\"";
+        return Err(FileError::new(path, message).on_line(line_of(first.position())));
+    }
     let fields: Vec<Field> = header.map_or(vec![Field::Id, Field::Name], |at| rows[at].iter().map(field).collect());
     let (mut records, mut places) = (Vec::new(), FxHashMap::default());
     for row in rows[header.map_or(0, |at| at + 1)..].iter().filter(|row| row.iter().any(|cell| !cell.is_empty())) {

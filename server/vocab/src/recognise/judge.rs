@@ -32,6 +32,7 @@ impl Paragraph<'_> {
             _ if sense.origin == Origin::Project => return Verdict::Yes,
             Some(Objection::Builtin) => return Verdict::No,
             Some(Objection::OutsideTechnicalProse) => Verdict::IfTechnical,
+            None if self.is_obscure_acronym(proposal) => Verdict::IfConfirmed,
             None if self.is_ambiguous(proposal) => Verdict::IfTechnical,
             None => Verdict::Yes,
         };
@@ -63,6 +64,17 @@ impl Paragraph<'_> {
             Variant::Followed => Some(self.words[proposal.words.end - 1]),
             _ => None,
         }
+    }
+
+    /// Undefined, "CAD" is no steroid and "CC" no clomiphene, though a record or a corpus once called them so.
+    fn is_obscure_acronym(&self, Proposal { words, sense, .. }: &Proposal) -> bool {
+        let [Word { form, .. }] = self.words[words.clone()] else { return false };
+        let longest = match sense.origin {
+            Origin::Mesh if sense.rank > rank::ENTRY => 3,
+            Origin::Learned if sense.category == Category::Chemical => 2,
+            _ => 0,
+        };
+        form.capitals == form.letters && (1..=longest).contains(&form.letters)
     }
 
     /// Trade names and codes are often someone's name or initials too.
@@ -149,7 +161,9 @@ impl Paragraph<'_> {
         let neighbours = &self.words[start.saturating_sub(2)..self.words.len().min(start + phrase.len() + 1)];
         let has_cue = neighbours.iter().any(|word| word.form.role == Role::GeneCue);
         let letters = words::letters(phrase);
-        let is_word = phrase.len() == 1 && phrase[0].form.frequency > Frequency::Rare;
+        // "MAP 65" is a blood pressure.
+        let is_word = phrase[0].form.frequency > Frequency::Rare
+            && phrase[1..].iter().all(|word| word.form.letters == 0 && word.joint == Joint::Space);
         let is_distinct =
             !is_word && if is_approved { has_digits || letters > 3 } else { has_digits && letters > 2 || letters > 5 };
         match (is_distinct, has_cue && (letters > 2 || has_digits)) {

@@ -49,6 +49,8 @@ pub struct Candidates {
     capitalised: Vec<(u32, u16)>,
     /// Above zero in technical prose.
     technicality: i64,
+    /// More "I" and "you" than rare words, as in a letter.
+    is_personal: bool,
 }
 
 impl Vocabulary {
@@ -66,7 +68,13 @@ impl Vocabulary {
             words.iter().filter(|word| word.form.capitals > 0).map(|w| (w.start, w.form.spelling)).collect();
         let signs =
             words.iter().map(sign).sum::<i64>() + found.iter().filter(|(_, v)| *v == Verdict::Yes).count() as i64;
-        Candidates { found, definitions, capitalised, technicality: signs * WORDS_PER_SIGN - words.len() as i64 }
+        Candidates {
+            found,
+            definitions,
+            capitalised,
+            technicality: signs * WORDS_PER_SIGN - words.len() as i64,
+            is_personal: signs < 0,
+        }
     }
 
     /// A document's mentions, from each paragraph's offset, text and candidates. They come by their start, and then
@@ -74,14 +82,19 @@ impl Vocabulary {
     pub fn mentions(&self, paragraphs: &[(usize, &str, &Candidates)]) -> Vec<Mention> {
         let all = || paragraphs.iter().map(|(_, _, candidates)| candidates);
         let is_technical = all().map(|own| own.technicality).sum::<i64>() > 0;
-        let least = if is_technical { Verdict::IfTechnical } else { Verdict::Yes };
-        let named: FxHashSet<u32> =
-            all().flat_map(|own| &own.found).filter(|(_, verdict)| *verdict >= least).map(|(m, _)| m.concept).collect();
+        let least =
+            |own: &Candidates| if is_technical && !own.is_personal { Verdict::IfTechnical } else { Verdict::Yes };
+        let named: FxHashSet<u32> = all()
+            .flat_map(|own| own.found.iter().filter(move |(_, verdict)| *verdict >= least(own)))
+            .map(|(m, _)| m.concept)
+            .collect();
         let abbreviations = Abbreviations::new(all().flat_map(|own| &own.definitions));
         let (mut mentions, mut own) = (Vec::with_capacity(all().map(|own| own.found.len()).sum()), Vec::new());
         for &(offset, text, candidates) in paragraphs {
-            let standing =
-                candidates.found.iter().filter(|(m, verdict)| *verdict >= least || named.contains(&m.concept));
+            let standing = candidates
+                .found
+                .iter()
+                .filter(|(m, verdict)| *verdict >= least(candidates) || named.contains(&m.concept));
             own.extend(standing.map(|&(mention, _)| mention));
             abbreviations.apply(text, &candidates.capitalised, &mut own);
             mentions.extend(own.drain(..).map(|mention| Mention { span: mention.span.shifted(offset), ..mention }));
