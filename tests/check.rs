@@ -196,5 +196,13 @@ fn a_header_reaches_its_list_and_a_letter_stays_dark_beside_it() {
     let row = &scratch.rows(&["check", "a.txt", "--only", "concept", "--context", "--format", "jsonl"])[0];
     let shown =
         |found: &Value| ["text", "Experiencer", "Temporality"].map(|name| found[name].as_str().unwrap()).join(" ");
-    assert_snapshot!(row["findings"].as_array().unwrap().iter().map(shown).collect::<Vec<_>>().join("\n"), @"");
+    assert_snapshot!(row["findings"].as_array().unwrap().iter().map(shown).collect::<Vec<_>>().join("\n"), @"
+    Asthma Other Recent
+    Osteoporosis Other Recent
+    Hypothyroidism Patient Historical
+    pancreatitis Patient Recent
+    cholecystitis Patient Recent
+    thrombocytopenia Patient Recent
+    hyponatremia Patient Recent
+    ");
 }

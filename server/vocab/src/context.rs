@@ -113,7 +113,7 @@ pub fn context(sentence: &str, mention: Span) -> Context {
     let is_answer = words
         .get(after)
         .is_some_and(|word| ANSWERS.iter().any(|answer| text(word).eq_ignore_ascii_case(answer)))
-        && (words[after].joint == Joint::Hyphen || words.get(after + 1).is_none_or(|next| next.joint > Joint::Hyphen));
+        && (words[after].joint == Joint::Hyphen || words.get(after + 1).is_none_or(|next| next.joint > Joint::Space));
     if is_answer || first > 0 && text(&words[first - 1]).eq_ignore_ascii_case("non") {
         context.negation = Negation::Negated;
     }

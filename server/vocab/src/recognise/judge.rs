@@ -39,6 +39,12 @@ impl Paragraph<'_> {
         let weights = &self.vocabulary.parts().weights;
         limit.min(if !self.is_plausible(proposal) || self.lacks_its_chemical(proposals, at) {
             Verdict::No
+        } else if (sense.origin, sense.category, proposal.variant)
+            == (Origin::Listed, Category::Chemical, Variant::None)
+            && phrase.len() > 1
+        {
+            // Gold on drugs leaves out "fish oil", but a listed name of several words can be nothing else.
+            Verdict::Yes
         } else if sense.origin != Origin::Added && weights.judges(sense.category) {
             match weights.score(&self.features(proposals, at)) {
                 ..0.0 if proposal.variant >= Variant::Preceded => Verdict::No,
