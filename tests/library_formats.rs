@@ -144,3 +144,11 @@ fn real_data_exports_of_one_search_agree() {
         }
     }
 }
+
+#[test]
+fn bibtex_holds_nothing_that_pdflatex_stops_at() {
+    let scratch = Scratch::new();
+    add(&scratch, "a.jsonl", r#"{"pmid": 1, "title": "TNF‑α and CO₂\u2009≥ 5 in Sjögren’s"}"#);
+    let entry = scratch.run(&["library", "search", "1", "--format", "bibtex"]);
+    assert!(entry.contains(r"TNF-\ensuremath{\alpha} and CO2 \ensuremath{\geq} 5 in Sjögren’s"), "{entry}");
+}

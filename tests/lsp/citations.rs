@@ -145,3 +145,13 @@ fn a_retracted_paper_is_flagged_however_it_is_cited() {
     let text = "\\citep[p.~2]{good, bad} % \\cite{bad} PMID 22222222\n\\bibliography{a}";
     assert_eq!(underlined(text, &client.open(&uri(&scratch.path("a.tex")), text), "retraction"), ["bad"]);
 }
+
+#[test]
+fn a_chapter_is_not_given_a_citation_that_would_not_build() {
+    let scratch = project();
+    let (mut client, file, text) =
+        (Client::start(&scratch), uri(&scratch.path("one.tex")), "Magnesium helps migraine.");
+    client.open(&file, text);
+    let action = client.action(&file, position_of(text, "helps"), "Cite");
+    assert!(action["disabled"]["reason"].as_str().unwrap().contains("no main file"), "{action}");
+}

@@ -46,7 +46,14 @@ pub fn latex(text: &str) -> String {
             '^' => escaped.push_str("\\textasciicircum{}"),
             '<' => escaped.push_str("\\textless{}"),
             '>' => escaped.push_str("\\textgreater{}"),
-            _ => escaped.push(character),
+            ..='\u{17f}' | '–' | '—' | '‘' | '’' | '“' | '”' | '…' => escaped.push(character),
+            // Only XeLaTeX prints other scripts, and no spelling in ASCII would do for them.
+            '\u{400}'..'\u{1d00}' | '\u{2e80}'..'\u{fb00}' if character.is_alphabetic() => escaped.push(character),
+            // pdfLaTeX stops at any of the rest.
+            _ => match postil_text::maths_command(character) {
+                Some(name) => escaped.extend(["\\ensuremath{\\", name, "}"]),
+                None => escaped.push_str(&latex(deunicode::deunicode_char(character).unwrap_or_default())),
+            },
         }
     }
     escaped

@@ -22,6 +22,7 @@ pub use chunk::{Chunk, ChunkKind, chunks};
 pub use filler::visible;
 pub use layout::starts_with_header;
 pub use lines::LineIndex;
+pub use mask::maths_command;
 pub use offsets::{Offsets, Unit};
 pub use paragraph::Paragraph;
 pub use prose::{Markup, Prose};

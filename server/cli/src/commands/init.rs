@@ -55,6 +55,9 @@ pub(crate) fn run(Arguments { dir, purposes }: Arguments) -> anyhow::Result<()> 
     ensure!(!path.exists(), "{} exists already; edit it to change the project", path.display());
     if purposes.contains(&Purpose::Annotating) {
         keep_out_of_git(&dir)?;
+        eprintln!(
+            "Git now ignores all here but settings and rules, since notes and labels may be sensitive; see .gitignore."
+        );
     }
     let purposes = serde_json::to_string(&purposes)?.replace(',', ", ");
     postil_files::write_atomically(&path, |out| {

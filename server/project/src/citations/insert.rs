@@ -57,7 +57,10 @@ impl Analyser {
         let file = self.file_for_entries(input, &bibliography)?;
         let mut edits = Vec::new();
         if bibliography.files.is_empty() {
-            edits.extend(declarations(input));
+            edits = declarations(input);
+            if edits.is_empty() {
+                return Err(FileError::new(file, "no main file declares a bibliography; add \\bibliography to it"));
+            }
             bibliography = Bibliography::in_files(self, vec![file]);
         }
         let known = bibliography.key_of(record).cloned();

@@ -4,7 +4,7 @@ use super::{Mask, symbols};
 
 /// Commands whose arguments are keys, paths, lengths or definitions. So is any with `cite` in its name.
 const NOT_PROSE: &str = "addbibresource addtolength autoref bibitem bibliography bibliographystyle cline Cref cref \
-    DeclareMathOperator def definecolor documentclass doi email ensuremath eqref gls graphicspath hspace hypersetup include \
+    DeclareMathOperator def definecolor documentclass doi email eqref gls graphicspath hspace hypersetup include \
     includegraphics input lstinline nameref newcommand newenvironment newtheorem num pageref pagestyle path providecommand \
     qty ref renewcommand setcounter setlength SI si texttt url usepackage vref vspace";
 /// Commands that print nothing, so a mention runs on across them.
@@ -99,6 +99,10 @@ impl<'a> Reader<'a> {
                 self.end_block(start);
             }
             "begin" | "end" => self.environment(start, name == "begin"),
+            "ensuremath" => {
+                let formula = self.argument('{', '}').unwrap_or_default();
+                self.mask.maths(start..self.at, formula);
+            }
             "iffalse" => self.opaque_through(start, "\\fi"),
             "verb" => self.verbatim(start),
             _ if letters == 0 => self.mask.blank(start..self.at),

@@ -10,6 +10,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+pub use symbols::maths_command;
+
 use crate::filler::{HIDDEN, OPAQUE, PADDING, is_filler};
 use crate::{Markup, Span};
 

@@ -1,20 +1,29 @@
 //! What TeX's commands for letters and signs stand for.
 
 #[rustfmt::skip]
-const SYMBOLS: &[(&str, &str)] = &[
+const MATHS: &[(&str, &str)] = &[
     ("alpha", "α"), ("beta", "β"), ("gamma", "γ"), ("delta", "δ"), ("epsilon", "ε"), ("varepsilon", "ε"),
     ("zeta", "ζ"), ("eta", "η"), ("theta", "θ"), ("iota", "ι"), ("kappa", "κ"), ("lambda", "λ"), ("mu", "μ"),
     ("nu", "ν"), ("xi", "ξ"), ("pi", "π"), ("rho", "ρ"), ("sigma", "σ"), ("tau", "τ"), ("phi", "φ"), ("chi", "χ"),
     ("psi", "ψ"), ("omega", "ω"), ("Gamma", "Γ"), ("Delta", "Δ"), ("Omega", "Ω"),
+    ("Phi", "Φ"), ("Psi", "Ψ"), ("Sigma", "Σ"), ("leq", "≤"), ("geq", "≥"), ("sim", "∼"), ("rightarrow", "→"),
+];
+#[rustfmt::skip]
+const TEXT: &[(&str, &str)] = &[
     ("ss", "ß"), ("o", "ø"), ("O", "Ø"), ("ae", "æ"), ("oe", "œ"), ("aa", "å"), ("AA", "Å"), ("l", "ł"), ("i", "i"),
-    ("pm", "±"), ("times", "×"), ("leq", "≤"), ("geq", "≥"), ("degree", "°"), ("dots", "…"), ("ldots", "…"),
+    ("pm", "±"), ("times", "×"), ("degree", "°"), ("dots", "…"), ("ldots", "…"),
     ("endash", "–"), ("emdash", "—"),
 ];
 
 /// `name` is a command without its backslash; `textalpha` and `upalpha` are `alpha`.
 pub(super) fn symbol(name: &str) -> Option<&'static str> {
     let name = name.strip_prefix("text").or(name.strip_prefix("up")).unwrap_or(name);
-    SYMBOLS.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)
+    MATHS.iter().chain(TEXT).find(|(known, _)| *known == name).map(|(_, text)| *text)
+}
+
+/// The command of maths mode for a character that pdfLaTeX cannot print as it is.
+pub fn maths_command(character: char) -> Option<&'static str> {
+    MATHS.iter().find(|(_, text)| text.starts_with(character)).map(|(name, _)| *name)
 }
 
 /// The combining character for an accent command such as `\"` or `\c`.
